@@ -22,7 +22,10 @@ from bot.history.records import FEATURE_NAMES, Commit
 from bot.store import history_cache as tables
 from bot.store.files import exclusive, make_private_directory
 from bot.store.history_cache import HistoryCache
-from bot.store.versions import code_version
+
+# Raise it whenever the scan would store something else for the same history. Every repository is then
+# scanned afresh. tests/history/test_scan_version.py notices such a change.
+SCAN_VERSION = 1
 
 T = TypeVar("T")
 
@@ -41,11 +44,7 @@ def with_cache(directory: Path, work: Callable[[HistoryCache], T]) -> T:
 
 @contextmanager
 def open_cache(directory: Path, discard: bool = False) -> Iterator[HistoryCache]:
-    version = code_version(
-        ("bot/history/*.*", "bot/store/history_cache.py", "models/text.py", "models/introducers/*.*"),
-        ("msgspec",),
-    )
-    path = directory / f"history-{version}.sqlite"
+    path = directory / f"history-{SCAN_VERSION}.sqlite"
     make_private_directory(directory)
     with exclusive(directory / "history.lock"):
         for old in directory.glob("history-*"):

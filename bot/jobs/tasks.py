@@ -1,4 +1,8 @@
-"""What the queue holds: identifiers and verdicts, never credentials or anybody's text."""
+"""What the queue holds: identifiers and verdicts, never credentials or anybody's text.
+
+Jobs outlive an upgrade, so their JSON is a stored format. A task's `tag` and its field names never change,
+whatever its class is called, and a new field needs a default.
+"""
 
 import time
 from collections.abc import Sequence
@@ -33,31 +37,31 @@ class Origin(Struct, frozen=True):
         return cls(tracked.github_id, tracked.installation_id, tracked.name)
 
 
-class Task(Struct, frozen=True, tag=True):
+class Task(Struct, frozen=True, tag_field="type"):
     pass
 
 
-class Install(Task, frozen=True):
+class Install(Task, frozen=True, tag="Install"):
     pass
 
 
-class Update(Task, frozen=True):
+class Update(Task, frozen=True, tag="Update"):
     """The repository was renamed, transferred, archived or edited."""
 
 
-class Suspend(Task, frozen=True):
+class Suspend(Task, frozen=True, tag="Suspend"):
     pass
 
 
-class Remove(Task, frozen=True):
+class Remove(Task, frozen=True, tag="Remove"):
     pass
 
 
-class CatchUp(Task, frozen=True):
+class CatchUp(Task, frozen=True, tag="CatchUp"):
     pass
 
 
-class Push(Task, frozen=True):
+class Push(Task, frozen=True, tag="Push"):
     branch: str
     before: str | None
     after: str
@@ -73,28 +77,28 @@ class Pull(Struct, frozen=True):
     author: str = ""
 
 
-class CheckRisk(Task, frozen=True):
+class CheckRisk(Task, frozen=True, tag="CheckRisk"):
     pull: Pull
     again: bool = False
 
 
-class Excuse(Task, frozen=True):
+class Excuse(Task, frozen=True, tag="Excuse"):
     pull: Pull
 
 
-class Merged(Task, frozen=True):
+class Merged(Task, frozen=True, tag="Merged"):
     pull: Pull
     landed: str
     labels: list[str]
     closes: list[int]
 
 
-class Rerun(Task, frozen=True):
+class Rerun(Task, frozen=True, tag="Rerun"):
     sha: str
     name: str  # Empty for every check on the commit.
 
 
-class Press(Task, frozen=True):
+class Press(Task, frozen=True, tag="Press"):
     by: str
     check_id: int
     check_sha: str
@@ -108,7 +112,7 @@ class Command(Struct, frozen=True):
     shas: list[str]
 
 
-class Comment(Task, frozen=True):
+class Comment(Task, frozen=True, tag="Comment"):
     by: str
     at: float
     comment_id: int
@@ -117,14 +121,14 @@ class Comment(Task, frozen=True):
     commands: list[Command]
 
 
-class Ticks(Task, frozen=True):
+class Ticks(Task, frozen=True, tag="Ticks"):
     by: str
     at: float
     issue: int
     verdicts: dict[str, Verdict]
 
 
-class Refresh(Task, frozen=True):
+class Refresh(Task, frozen=True, tag="Refresh"):
     reason: Literal["schedule", "command", "change"]
 
 
@@ -154,10 +158,11 @@ class Job(Struct, frozen=True):
     due: float = 0
     attempt: int = 0
     crashes: int = 0
+    format: Literal[1] = 1
 
     @property
     def kind(self) -> str:
-        return type(self.task).__name__
+        return str(self.task.__struct_config__.tag)
 
 
 def submit(engine: Engine, jobs: Sequence[Job]) -> None:

@@ -1,11 +1,11 @@
 """What people said about commits: an append-only log, and the labels of the issues that commits close."""
 
-import json
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+import msgspec
 import sqlalchemy as sa
 
 from bot.store.database import metadata
@@ -43,8 +43,11 @@ class Verdict(StrEnum):
     UNDO = "undo"
 
 
-class Trace(NamedTuple):
-    """What recognises a commit after it is rewritten, when the original may be gone from the clone."""
+class Trace(msgspec.Struct, frozen=True):
+    """What recognises a commit after it is rewritten, when the original may be gone from the clone.
+
+    It is stored as JSON under these field names.
+    """
 
     patch_ids: list[str]  # Its own, and its pull request's as a whole if the answer was about that.
     email: str
@@ -54,6 +57,17 @@ class Trace(NamedTuple):
     path: str  # The file it changes most.
     lines: int  # Added and deleted.
     edits: list[int]  # Checksums of some of those lines.
+    format: Literal[2] = 2
+
+
+# Format 1 is an array of these.
+_FORMAT_1_FIELDS = ("patch_ids", "email", "authored", "subject", "position", "path", "lines", "edits")
+
+
+def _decode_trace(text: str) -> Trace:
+    stored = msgspec.json.decode(text)
+    named = dict(zip(_FORMAT_1_FIELDS, stored, strict=True)) if isinstance(stored, list) else stored
+    return msgspec.convert(named, Trace)
 
 
 class Answer(NamedTuple):
@@ -71,7 +85,8 @@ def append(
 ) -> None:
     """All or nothing. A request that has already answered about a commit does not do so again."""
     shared = {"repository_id": repository_id, "request_id": request_id}
-    _insert_new(engine, answers, [a._asdict() | shared | {"trace": json.dumps(a.trace)} for a in new])
+    rows = [a._asdict() | shared | {"trace": msgspec.json.encode(a.trace).decode()} for a in new]
+    _insert_new(engine, answers, rows)
 
 
 def read_log(engine: sa.Engine, repository_id: int) -> list[Answer]:
@@ -80,7 +95,7 @@ def read_log(engine: sa.Engine, repository_id: int) -> list[Answer]:
     with engine.connect() as connection:
         rows = connection.execute(query.order_by(answers.c.at, answers.c.id)).all()
     return [
-        Answer(sha, Verdict(verdict), by, source, at, is_random, Trace(*json.loads(trace)))
+        Answer(sha, Verdict(verdict), by, source, at, is_random, _decode_trace(trace))
         for sha, verdict, by, source, at, is_random, trace in rows
     ]
 

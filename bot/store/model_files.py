@@ -3,15 +3,18 @@
 import hmac
 import io
 import secrets
+from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import joblib
 
 from bot.store.files import exclusive, write_atomically
-from bot.store.versions import code_version
 
 SIGNATURE_BYTES = 32
+# Raise it whenever a stored model would come out differently, or a class inside one is moved or changed.
+MODELS_VERSION = 1
 
 
 class ModelFiles:
@@ -29,7 +32,7 @@ class ModelFiles:
         write_atomically(self._path(name), content + self._sign(name, content), is_rebuildable=True)
 
     def load(self, name: str) -> Any:
-        """None if the file is missing, damaged, someone else's, or from other code or libraries."""
+        """None if the file is missing, damaged, someone else's, or from another version."""
         try:
             signed = self._path(name).read_bytes()
         except FileNotFoundError:
@@ -43,9 +46,12 @@ class ModelFiles:
         return self._directory / f"{name}.joblib"
 
     def _sign(self, name: str, content: bytes) -> bytes:
-        version = code_version(
-            ("models/*.py", "models/*/*.*", "bot/analysis/*.py"), ("joblib", "numpy", "scikit-learn")
-        )
-        signature = hmac.new(self._key, f"{version} {self._directory.name} {name}\n".encode(), "sha256")
+        signature = hmac.new(self._key, f"{_versions()} {self._directory.name} {name}\n".encode(), "sha256")
         signature.update(content)
         return signature.digest()
+
+
+@cache
+def _versions() -> str:
+    """Pickles do not carry over from one version of these libraries to the next."""
+    return " ".join([str(MODELS_VERSION), *map(version, ("joblib", "numpy", "scikit-learn"))])
