@@ -2,10 +2,10 @@
 
 import atexit
 
-from bot.jobs.logs import configure_logs
-from bot.server.environment import public_url
-from bot.server.web import Server
+from bot.logs import configure_logs
 from bot.settings import Settings
+from bot.web.app import Server
+from bot.web.environment import public_url
 
 configure_logs()
 server = Server(Settings.from_environment())

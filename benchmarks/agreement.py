@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from bot.analysis.project import Project
-from bot.history.file_versions import FileVersions
-from bot.history.git import text
-from bot.history.lines import NOBODY
+from bot.git.process import text
+from bot.history.blame.file_versions import FileVersions
+from bot.history.blame.lines import NOBODY
 from bot.history.order import FirstParentTree
 from bot.history.saved import open_cache
+from bot.project.project import Project
 
 
 def sizes(project: Project, position: int) -> tuple[list[int], list[int]]:

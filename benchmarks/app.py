@@ -14,7 +14,7 @@ from statistics import median, quantiles
 from typing import Any
 
 from benchmarks.common import clone, print_table
-from tests.app.helpers import commit_unclear, copy_of, edit
+from tests.handlers.helpers import commit_unclear, copy_of, edit
 from tests.histories import grow
 from tests.repos import Repo
 from tests.standin.drivers import Served

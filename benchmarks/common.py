@@ -9,8 +9,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.analysis.locate import locate
-from bot.analysis.project import Project
+from bot.project.locate import locate
+from bot.project.project import Project
 from bot.settings import Settings
 
 CHECKOUT = Path(__file__).parents[1]

@@ -1,4 +1,4 @@
-"""Rebuilds bot/history/comments.json by showing each of Pygments' lexers a few samples.
+"""Rebuilds bot/history/blame/comments.json by showing each of Pygments' lexers a few samples.
 
 Loading lexers during a command would take a tenth of its time.
 """
@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from pygments.lexers import find_lexer_class, get_all_lexers
 from pygments.token import Comment, String
 
-from bot.history.syntax import COMMENT_FORMS, DOCSTRING
+from bot.history.blame.syntax import COMMENT_FORMS, DOCSTRING
 
 LINE_COMMENTS = ("//", "#", "--", ";", "%", "!")
 BLOCK_COMMENTS = ("/* */", "<!-- -->", "(* *)", "{- -}", "--[[ ]]", "#= =#")

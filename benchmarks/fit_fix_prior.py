@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.common import clone, data_file
-from bot.analysis.label_files import read_labelled
 from bot.history.file_kinds import FileKinds
+from bot.studies.label_files import read_labelled
 from models.fixes.prior import SHIPPED, Prior
 from models.fixes.sparse import Rows, fit_logistic
 from models.fixes.terms import BIAS, SAYS_FIX, WORD_PREFIXES, Diff, Example, terms

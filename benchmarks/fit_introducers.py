@@ -9,8 +9,8 @@ from collections import defaultdict
 import numpy as np
 
 from benchmarks.common import open_clone
-from bot.history.candidates import find_candidates
 from bot.history.records import Evidence
+from bot.history.szz.candidates import find_candidates
 from models.introducers.fitting import fit_ranker
 from models.introducers.ranker import WEIGHTS
 

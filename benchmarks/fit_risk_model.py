@@ -7,15 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from benchmarks.common import open_clone
-from bot.analysis.backtest import Truth, known_truths
-from bot.analysis.project import Project
-from bot.analysis.risk_features import history_features, history_ledger
-from bot.analysis.risk_walk import fixes_known_then, suspicions
+from bot.analysis.risk.backtest import Truth, known_truths
+from bot.analysis.risk.features import history_features, history_ledger
+from bot.analysis.risk.walk import fixes_known_then, suspicions
+from bot.project.project import Project
 from models.risk.features import FEATURES
 from models.risk.outcomes import Suspicions, outcomes_at
+from models.risk.scale import Yardstick, measure
 from models.risk.score import Scorer, fit_logistic
 from models.risk.shipped import SHIPPED
-from models.risk.yardstick import Yardstick, measure
 
 TRAINING = (
     "pmem/ndctl",

@@ -19,11 +19,11 @@ from benchmarks.fit_fix_prior import (
     fit_table,
     human_source,
 )
-from bot.analysis.label_files import LabelledCommits, read_labelled
-from bot.analysis.label_session import Session
 from bot.analysis.pipeline import train
-from bot.analysis.study_labels import LabelStudy, make_labeller, study_labeller
+from bot.analysis.session import Session
 from bot.store.answers import Verdict
+from bot.studies.label_files import LabelledCommits, read_labelled
+from bot.studies.labels import LabelStudy, make_labeller, study_labeller
 from models.fixes.prior import Prior, shipped_prior
 from models.fixes.terms import Example
 

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from benchmarks.common import clone, data_file, open_clone, print_table, run_emblem
-from bot.analysis.backtest import backtest
-from bot.analysis.project import Project
-from bot.analysis.risk_check import assess
-from models.risk.evaluation import Evaluation
-from models.risk.metrics import calibration_error
-from models.risk.yardstick import Level
+from bot.analysis.risk.backtest import backtest
+from bot.analysis.risk.check import assess
+from bot.project.project import Project
+from models.evaluation.metrics import calibration_error
+from models.evaluation.rankings import Evaluation
+from models.risk.scale import Level
 
 # The shipped model was fitted on none of these.
 HELD_OUT = (

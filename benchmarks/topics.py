@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.common import clone, data_file, print_table, run_emblem
-from bot.analysis.sheets import read_rows
+from bot.sheets import read_rows
 
 PAPERS_PROJECTS = ("alisw/AliDPG", "alisw/alibuild", "alisw/ali-bot")
 # Accuracy and macro F1, as means over 65 projects (Yang, Ronchieri and Canaparo 2022).

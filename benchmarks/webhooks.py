@@ -10,7 +10,7 @@ from statistics import median
 
 from benchmarks.commands import REPOSITORIES
 from benchmarks.common import clone, print_table
-from tests.app.helpers import open_boxes, ticked
+from tests.handlers.helpers import open_boxes, ticked
 from tests.standin.drivers import Served
 from tests.standin.hub import Hub
 

@@ -9,7 +9,7 @@ from bot.settings import Settings
 from tests.histories import grow
 from tests.repos import Repo
 
-pytest_plugins = ["tests.browser"]
+pytest_plugins = ["tests.app", "tests.browser"]
 
 
 @pytest.fixture(autouse=True)

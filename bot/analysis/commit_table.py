@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from bot.analysis.labelling import fix_labels
-from bot.analysis.project import Project
-from bot.analysis.risk import inducing, scores
+from bot.analysis.labels.fixes import fix_labels
+from bot.analysis.risk.model import inducing, scores
 from bot.history.records import FEATURE_NAMES
+from bot.project.project import Project
 
 FIX_COLUMN = FEATURE_NAMES.index("ndev")
 COLUMNS = (

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from bot.analysis.labelling import fix_labels
-from bot.analysis.project import Project
-from bot.analysis.risk import risk_model
+from bot.analysis.labels.fixes import fix_labels
+from bot.analysis.risk.model import risk_model
+from bot.project.project import Project
 
 
 @dataclass(frozen=True)

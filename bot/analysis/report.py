@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.analysis.backtest import track_record
-from bot.analysis.label_progress import LabelProgress, label_progress
-from bot.analysis.label_questions import Question
-from bot.analysis.label_questions import questions as choose_questions
-from bot.analysis.project import Project
-from bot.analysis.risk import CommitRisk, rank, risk_model
-from bot.analysis.types import work_mix
-from bot.history.features import DAY
+from bot.analysis.labels.progress import LabelProgress, label_progress
+from bot.analysis.labels.questions import Question
+from bot.analysis.labels.questions import questions as choose_questions
+from bot.analysis.risk.backtest import track_record
+from bot.analysis.risk.model import CommitRisk, rank, risk_model
+from bot.analysis.topics.types import work_mix
+from bot.history.kamei import DAY
 from bot.history.records import Commit
+from bot.project.project import Project
 from models.risk.tree import Tree
 
 

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from bot.analysis.backtest import backtest
-from bot.analysis.label_progress import doubt_by_answers
-from bot.analysis.labelling import fix_labels
-from bot.analysis.project import Project
-from bot.analysis.topics_activity import BusyFile, Period, busiest_files, mix_over_time
-from bot.analysis.types import history_types
-from models.risk.evaluation import Evaluation
+from bot.analysis.labels.fixes import fix_labels
+from bot.analysis.labels.progress import doubt_by_answers
+from bot.analysis.risk.backtest import backtest
+from bot.analysis.topics.activity import BusyFile, Period, busiest_files, mix_over_time
+from bot.analysis.topics.types import history_types
+from bot.project.project import Project
+from models.evaluation.rankings import Evaluation
 
 
 @dataclass(frozen=True)

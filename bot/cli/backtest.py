@@ -19,7 +19,7 @@ def backtest(predictions: Path | None, output_format: str, repo: str) -> None:
 
     Each commit is scored with only what was known before it, beside three simple baselines.
     """
-    from bot.analysis.backtest import backtest as run_backtest
+    from bot.analysis.risk.backtest import backtest as run_backtest
     from bot.views.backtest import backtest_json, backtest_text, predictions_csv
 
     result = run_backtest(open_project(repo))

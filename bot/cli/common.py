@@ -12,7 +12,7 @@ import click
 from bot.errors import EmblemError
 
 if TYPE_CHECKING:
-    from bot.analysis.project import Project
+    from bot.project.project import Project
 
 repo_option = click.option(
     "--repo",
@@ -70,7 +70,7 @@ def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
 
 def open_project(repo: str) -> "Project":
     """The project that `--repo` names, with its history up to date."""
-    from bot.analysis.locate import locate
+    from bot.project.locate import locate
     from bot.settings import Settings
 
     project = locate(Settings.from_environment(), repo)

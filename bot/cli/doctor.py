@@ -7,7 +7,7 @@ from bot.errors import EmblemError
 @click.command(epilog=example("emblem doctor"))
 def doctor() -> None:
     """Check the App's settings, key, git, database and permissions."""
-    from bot.server.doctor import diagnose
+    from bot.doctor import diagnose
     from bot.settings import Settings
     from bot.views.escape import plain
 

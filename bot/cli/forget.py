@@ -12,8 +12,8 @@ from bot.errors import EmblemError
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 def forget(name: str | None, repo: str | None, yes: bool) -> None:
     """Delete a repository's answers and everything learned from them, for good."""
-    from bot.jobs import forgetting
     from bot.settings import Settings
+    from bot.worker import forgetting
 
     target = name or repo
     if not target or (name and repo):

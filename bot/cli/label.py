@@ -10,8 +10,8 @@ import click
 from bot.cli.common import example, open_project, repo_option, write_output
 
 if TYPE_CHECKING:
-    from bot.analysis.label_session import Session
-    from bot.analysis.project import Project
+    from bot.analysis.session import Session
+    from bot.project.project import Project
 
 KEYS = "[f] fix  [n] not a fix  [s] skip  [u] undo  [d] diff  [q] quit"
 VERDICTS = {"f": "fix", "y": "fix", "n": "not-fix", "s": "skip"}
@@ -33,9 +33,9 @@ def label(repo: str, method: str, keep_going: bool) -> None:
 
     Each answer is saved at once, so you can stop whenever you like.
     """
-    from bot.analysis.answers import local_user
-    from bot.analysis.label_progress import label_progress
-    from bot.analysis.label_session import PaperSession, Session
+    from bot.analysis.answers.recording import local_user
+    from bot.analysis.labels.progress import label_progress
+    from bot.analysis.session import PaperSession, Session
     from bot.cli.keys import key_presses
 
     project = open_project(repo)
@@ -46,7 +46,7 @@ def label(repo: str, method: str, keep_going: bool) -> None:
 
 
 def _ask(project: "Project", session: "Session", keys: Iterator[str]) -> None:
-    from bot.analysis.labelling import fix_labels
+    from bot.analysis.labels.fixes import fix_labels
     from bot.store.answers import Verdict
     from bot.views.questions import question_card, session_status
 

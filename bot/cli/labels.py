@@ -18,8 +18,8 @@ def labels() -> None:
 @repo_option
 def set_answer(sha: str, verdict: str, repo: str) -> None:
     """Answer about one commit, or withdraw the answer."""
-    from bot.analysis.answers import find_commit, local_user, record_answers
-    from bot.analysis.label_standing import current_answers
+    from bot.analysis.answers.current import current_answers
+    from bot.analysis.answers.recording import find_commit, local_user, record_answers
     from bot.analysis.pipeline import train
     from bot.store.answers import Verdict
     from bot.views.questions import standing_text
@@ -40,7 +40,7 @@ def import_file(file: Path, skip_unknown: bool, repo: str) -> None:
 
     It needs the columns sha and is_fix, and may have by and at.
     """
-    from bot.analysis.label_transfer import import_answers
+    from bot.analysis.answers.transfer import import_answers
     from bot.analysis.pipeline import train
 
     project = open_project(repo)
@@ -54,7 +54,7 @@ def import_file(file: Path, skip_unknown: bool, repo: str) -> None:
 @repo_option
 def export(whole_log: bool, repo: str) -> None:
     """Print the answers that stand for this branch's commits, as CSV."""
-    from bot.analysis.label_transfer import exported_answers, format_time
+    from bot.analysis.answers.transfer import exported_answers, format_time
     from bot.store.answers import Verdict, read_log
     from bot.views.tables import write_csv
 

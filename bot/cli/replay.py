@@ -11,10 +11,10 @@ from bot.cli.common import example, say
 def replay(file: Path, event: str | None) -> None:
     """Run a saved webhook payload through the App's handlers. It writes to GitHub."""
     from bot.github.credentials import require_credentials
-    from bot.jobs import replay as replaying
-    from bot.jobs.visit import Runtime
+    from bot.handlers.context import Runtime
     from bot.settings import Settings
     from bot.store.database import open_database
+    from bot.worker import replay as replaying
 
     event, payload = replaying.read_payload(file, event)
     settings = Settings.from_environment()

@@ -33,9 +33,9 @@ def _seconds(_context: click.Context, _option: click.Parameter, period: str) -> 
 @repo_option
 def report(since: int, limit: int, output_format: str, output: Path | None, repo: str) -> None:
     """List recent commits, riskiest first, and open questions."""
-    from bot.analysis.locate import commit_address
-    from bot.analysis.repo_config import read_config
     from bot.analysis.report import build_report
+    from bot.project.config import read_config
+    from bot.project.locate import commit_address
     from bot.views.report import report_json, report_markdown, report_text
 
     project = open_project(repo)

@@ -21,8 +21,8 @@ def risk(revision: str | None, staged: bool, fail_on: str | None, output_format:
 
     A range is scored from its merge base, as a pull request is. Default: HEAD.
     """
-    from bot.analysis.repo_config import read_config
-    from bot.analysis.risk_check import assess
+    from bot.analysis.risk.check import assess
+    from bot.project.config import read_config
     from bot.views.risk import risk_json, risk_markdown, risk_text
 
     if staged and revision is not None:

@@ -14,9 +14,9 @@ def serve(host: str, port: int) -> None:
 
     from waitress.server import create_server
 
-    from bot.jobs.logs import configure_logs
-    from bot.server.web import MAX_BODY_BYTES, Server
+    from bot.logs import configure_logs
     from bot.settings import Settings
+    from bot.web.app import MAX_BODY_BYTES, Server
 
     server = Server(Settings.from_environment())
     try:

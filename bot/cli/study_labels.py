@@ -38,9 +38,9 @@ def study_labels(
 
     FILE needs the columns sha, message and is_fix, and may have lines_added, lines_deleted and paths.
     """
-    from bot.analysis.label_files import read_labelled, read_prior
-    from bot.analysis.study_labels import make_labeller, study_labeller
-    from bot.views.study_labels import predictions_csv, study_text
+    from bot.studies.label_files import read_labelled, read_prior
+    from bot.studies.labels import make_labeller, study_labeller
+    from bot.studies.labels_view import predictions_csv, study_text
 
     labelled = read_labelled(file)
     prior = read_prior(prior_file) if prior_file else None

@@ -19,9 +19,9 @@ def study_learners(files: tuple[Path, ...], seed: int, output_format: str, repo:
     """
     if find_spec("imblearn") is None:
         raise EmblemError("this study needs imbalanced-learn; install emblem-bot[study]")
-    from bot.analysis.releases import read_releases
-    from bot.analysis.study_learners import compare_learners
-    from bot.views.study_learners import contests_json, contests_text
+    from bot.studies.learners import compare_learners
+    from bot.studies.learners_view import contests_json, contests_text
+    from bot.studies.releases import read_releases
 
     projects = [read_releases(path, lambda: open_project(repo)) for path in files]
     with progress_bar("Training") as advance:

@@ -20,8 +20,8 @@ def study_topics(repos: tuple[str, ...], output_format: str) -> None:
 
     The scores measure agreement with the k-means clusters, not with people.
     """
-    from bot.analysis.study_topics import combine, study_repository
-    from bot.views.topics_studies import topics_study_json, topics_study_text
+    from bot.studies.topics import combine, study_repository
+    from bot.studies.topics_view import topics_study_json, topics_study_text
 
     studies = []
     for project in [open_project(repo) for repo in repos]:

@@ -16,9 +16,9 @@ def study_types(file: Path, predictions: Path | None, output_format: str) -> Non
     """
     from dataclasses import asdict
 
-    from bot.analysis import study_types as analysis
+    from bot.studies import types as analysis
+    from bot.studies.topics_view import types_study_text
     from bot.views.tables import to_json, write_csv
-    from bot.views.topics_studies import types_study_text
 
     study, predicted = analysis.study_types(file)
     if predictions:

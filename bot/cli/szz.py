@@ -29,9 +29,9 @@ def szz(repo: str, fixes: Path | None, method: str, ignore_stated: bool, output_
 
     The JSON is PySZZ's: each entry gains inducing_commit_hash.
     """
-    from bot.analysis.fix_lists import FIX_KEY, read_fix_list
-    from bot.analysis.labelling import fix_labels
-    from bot.analysis.szz import Tracer, resolve_fixes
+    from bot.analysis.labels.fixes import fix_labels
+    from bot.analysis.suspects.fix_lists import FIX_KEY, read_fix_list
+    from bot.analysis.suspects.tracing import Tracer, resolve_fixes
     from bot.views.szz import suspects_csv, suspects_json
 
     entries = read_fix_list(fixes) if fixes else None

@@ -13,7 +13,7 @@ def topics(repo: str, output_format: str, refit: bool) -> None:
     """Show the kinds of work, its themes, and where fixes go."""
     from dataclasses import asdict
 
-    from bot.analysis.topics import find_topics
+    from bot.analysis.topics.overview import find_topics
     from bot.views.tables import to_json
     from bot.views.topics import topics_text
 

@@ -10,8 +10,8 @@ from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
 from bot.errors import EmblemError
+from bot.files import write_atomically
 from bot.settings import Settings
-from bot.store.files import write_atomically
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Everything read from git: commits, change features, line ownership and SZZ links."""
+"""The one-pass scan of a repository's commits, and its cache."""

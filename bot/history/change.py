@@ -9,20 +9,20 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from bot.errors import EmblemError
-from bot.history.clone import Clone
-from bot.history.clues import Clues, gather_clues
+from bot.git.clone import Clone
+from bot.git.objects import PATCH, SETTINGS, Header, Objects
+from bot.git.patch import FileDiff, parse_diff
+from bot.git.process import GitError, text
+from bot.history.blame.edits import names_in
+from bot.history.blame.lines import NOBODY
+from bot.history.cache import HistoryCache
 from bot.history.conventions import Conventions
-from bot.history.edits import names_in
-from bot.history.git import GitError, text
 from bot.history.history import History
-from bot.history.lines import NOBODY
-from bot.history.objects import PATCH, SETTINGS, Header, Objects
 from bot.history.order import landing_order
-from bot.history.patch import FileDiff, parse_diff
 from bot.history.records import Commit, Rewrite
 from bot.history.scanner import Scanner
 from bot.history.summary import rewrites, summarise
-from bot.store.history_cache import HistoryCache
+from bot.history.szz.clues import Clues, gather_clues
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ import hashlib
 import re
 from dataclasses import dataclass
 
+from bot.git.objects import Objects
+from bot.git.process import text
 from bot.history.file_kinds import linguist_rules
-from bot.history.git import text
-from bot.history.objects import Objects
 from bot.history.records import FileKind
 
 TREE_ENTRY = re.compile(

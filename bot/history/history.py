@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct
 
-from bot.history.features import DAY
+from bot.history.kamei import DAY
 from bot.history.order import Step
 from bot.history.records import Commit, Link
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from bot.history.objects import Objects
+from bot.git.objects import Objects
 from bot.history.records import Commit
 
 BOT = re.compile(

@@ -15,13 +15,13 @@ from sqlalchemy import Table
 from sqlalchemy.exc import DatabaseError, OperationalError
 
 from bot.errors import EmblemError
-from bot.history.clues import Clues
+from bot.files import exclusive, make_private_directory
+from bot.history import cache as tables
+from bot.history.cache import HistoryCache
 from bot.history.history import Finding, History
 from bot.history.order import Step
 from bot.history.records import FEATURE_NAMES, Commit
-from bot.store import history_cache as tables
-from bot.store.files import exclusive, make_private_directory
-from bot.store.history_cache import HistoryCache
+from bot.history.szz.clues import Clues
 
 # Raise it whenever the scan would store something else for the same history. Every repository is then
 # scanned afresh. tests/history/test_scan_version.py notices such a change.

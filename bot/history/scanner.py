@@ -4,20 +4,20 @@ import time
 from collections.abc import Container, Iterator, Mapping, Sequence
 
 from bot.errors import EmblemError
-from bot.history.clues import Clues, gather_clues
+from bot.git.objects import COMBINED, LISTING, Header, Objects
+from bot.history.blame.edits import names_in
+from bot.history.blame.file_versions import FileVersions
+from bot.history.blame.lines import MAX_COMMITS, NOBODY
+from bot.history.blame.ownership import Ownership
+from bot.history.cache import HistoryCache
 from bot.history.conventions import Conventions
-from bot.history.edits import names_in
-from bot.history.features import DAY
 from bot.history.file_kinds import FileKinds
-from bot.history.file_versions import FileVersions
-from bot.history.lines import MAX_COMMITS, NOBODY
-from bot.history.objects import COMBINED, LISTING, Header, Objects
+from bot.history.kamei import DAY
 from bot.history.order import FirstParentTree, Step
-from bot.history.ownership import Ownership
 from bot.history.records import Commit
-from bot.history.stated import pull_request_number
 from bot.history.summary import summarise
-from bot.store.history_cache import HistoryCache
+from bot.history.szz.clues import Clues, gather_clues
+from bot.history.szz.stated import pull_request_number
 
 LONGEST_UNCONFIRMED_GAP = 30 * DAY
 

@@ -3,9 +3,9 @@
 import hashlib
 from collections.abc import Sequence
 
-from bot.history.edits import EditedFile, Names
-from bot.history.lines import NOBODY, ORIGIN
-from bot.history.objects import MAX_FILE_BYTES, Header, Objects
+from bot.git.objects import MAX_FILE_BYTES, Header, Objects
+from bot.history.blame.edits import EditedFile, Names
+from bot.history.blame.lines import NOBODY, ORIGIN
 from bot.history.people import is_bot
 from bot.history.records import Commit, FileChange, Rewrite
 

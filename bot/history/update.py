@@ -8,20 +8,20 @@ import numpy as np
 from msgspec import msgpack
 from sqlalchemy import Table
 
-from bot.history.clone import Clone
+from bot.git.clone import Clone
+from bot.git.objects import Objects
+from bot.history import cache as tables
+from bot.history.blame.file_versions import STEP_SHIFT
+from bot.history.cache import HistoryCache
 from bot.history.conventions import Conventions, fingerprint
-from bot.history.features import measure
-from bot.history.file_versions import STEP_SHIFT
 from bot.history.history import Finding, History
-from bot.history.objects import Objects
+from bot.history.kamei import measure
 from bot.history.order import Step, landing_order, main_line, steps_still_valid
 from bot.history.people import identify
 from bot.history.records import Commit
 from bot.history.saved import read_clues, read_history, with_cache
 from bot.history.scanner import Scanner
-from bot.history.szz import link_commits
-from bot.store import history_cache as tables
-from bot.store.history_cache import HistoryCache
+from bot.history.szz.links import link_commits
 
 Progress = Callable[[int, int], None]
 STEPS_PER_SAVE = 1000

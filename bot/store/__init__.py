@@ -1,1 +1,1 @@
-"""The database, the per-repository cache and the model files."""
+"""The durable tables: what people said, and the App's state."""

@@ -8,8 +8,8 @@ from sqlalchemy import Connection, Engine, MetaData, create_engine, event, inspe
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from bot.errors import EmblemError
+from bot.files import exclusive, make_private_directory
 from bot.settings import Settings
-from bot.store.files import exclusive, make_private_directory
 
 metadata = MetaData()
 

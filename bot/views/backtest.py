@@ -3,10 +3,10 @@
 from dataclasses import asdict
 from textwrap import fill
 
-from bot.analysis.backtest import Backtest
+from bot.analysis.risk.backtest import Backtest
 from bot.views.tables import WIDTH, text_table, to_json, write_csv
-from models.risk.evaluation import Evaluation
-from models.risk.metrics import calibration_error
+from models.evaluation.metrics import calibration_error
+from models.evaluation.rankings import Evaluation
 
 RANKER_NAMES = {
     "emblem": "Emblem",

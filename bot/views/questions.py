@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from bot.analysis.label_questions import Question
+from bot.analysis.labels.questions import Question
 from bot.history.records import Commit
 from bot.store.answers import Answer, Verdict
 from bot.views.escape import CommitUrl, code_span, commit_link, plain

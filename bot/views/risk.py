@@ -7,12 +7,12 @@ from typing import Any
 
 import click
 
-from bot.analysis.risk import CommitRisk
-from bot.analysis.risk_check import ChangeRisk
-from bot.analysis.risk_places import Annotation, EarlierFix, FileToRead
+from bot.analysis.risk.check import ChangeRisk
+from bot.analysis.risk.model import CommitRisk
+from bot.analysis.risk.places import Annotation, EarlierFix, FileToRead
 from bot.views.escape import CommitUrl, code_span, commit_link, plain
 from bot.views.tables import WIDTH, to_json
-from models.risk.yardstick import Level
+from models.risk.scale import Level
 from models.text import counted
 
 COLOURS = {Level.HIGH: "red", Level.MEDIUM: "yellow", Level.LOW: "green"}

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from bot.analysis.szz import Suspect
+from bot.analysis.suspects.tracing import Suspect
 from bot.views.tables import to_json, write_csv
 
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import click
 
-from bot.analysis.topics import Topics
-from bot.analysis.topics_activity import BusyFile, Period, Statistics
-from bot.analysis.topics_themes import Cluster
+from bot.analysis.topics.activity import BusyFile, Period, Statistics
+from bot.analysis.topics.overview import Topics
+from bot.analysis.topics.themes import Cluster
 from bot.views.escape import plain
 from bot.views.tables import WIDTH, text_table
 from models.text import counted

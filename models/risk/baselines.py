@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from models.risk.evaluation import Ranking
+from models.evaluation.rankings import Ranking
 from models.risk.growth import grow_at_medians
 from models.risk.learning import REFERENCE_COMMITS
 from models.risk.outcomes import Suspicions, outcomes_at
+from models.risk.scale import MEDIUM_FROM
 from models.risk.walk import stages
-from models.risk.yardstick import MEDIUM_FROM
 
 TREE_TRAINING_COMMITS = 2000
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from models.risk.metrics import g_of_rates, g_score, popt20
+from models.evaluation.metrics import g_of_rates, g_score, popt20
 from models.risk.tree import Cue, Tree
 
 DEPTH = 4

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from models.evaluation.metrics import placements
 from models.risk.features import COLUMN
-from models.risk.metrics import placements
 from models.risk.outcomes import Outcomes
+from models.risk.scale import Yardstick, measure
 from models.risk.score import Scorer, fit_logistic
-from models.risk.yardstick import Yardstick, measure
 
 FEWEST_COMMITS = 30
 FEWEST_INDUCING = 30

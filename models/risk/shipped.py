@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from models.risk.features import COLUMN, FEATURES
+from models.risk.scale import Yardstick
 from models.risk.score import Scorer
 from models.risk.tree import Cue, Tree
-from models.risk.yardstick import Yardstick
 
 SHIPPED = Path(__file__).with_name("shipped.toml")
 

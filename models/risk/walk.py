@@ -7,7 +7,7 @@ import numpy as np
 
 from models.risk.learning import FEWEST_COMMITS, SIZE, learn, loses_to_size
 from models.risk.outcomes import Suspicions, outcomes_at
-from models.risk.yardstick import Yardstick
+from models.risk.scale import Yardstick
 
 LONGEST_STAGE = 1000
 

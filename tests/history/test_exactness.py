@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from benchmarks.agreement import owners, sizes
-from bot.history import file_versions, update
-from bot.history.clone import Clone
+from bot.git.clone import Clone
+from bot.history import update
+from bot.history.blame import file_versions
 from bot.history.update import update_history
 from tests.history.random_histories import tangled
 

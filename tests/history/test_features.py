@@ -5,11 +5,11 @@ import json
 import pytest
 
 from benchmarks.fit_comment_syntax import comment_forms, lexers_by_name
-from bot.history import objects, patch
+from bot.git import objects, patch
+from bot.history.blame.syntax import COMMENT_FORMS
 from bot.history.file_kinds import FileKinds
 from bot.history.people import is_bot
 from bot.history.records import FileKind
-from bot.history.syntax import COMMENT_FORMS
 from tests.repos import DAY
 
 BO = "Bo <bo@example.org>"

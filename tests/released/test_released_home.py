@@ -8,8 +8,8 @@ from contextlib import closing
 import msgspec
 import pytest
 
-from bot.jobs.tasks import decode_job
-from tests.app.helpers import edit
+from bot.handlers.tasks import decode_job
+from tests.handlers.helpers import edit
 from tests.histories import grow
 from tests.released.homes import RELEASED, restore_home
 from tests.repos import Repo

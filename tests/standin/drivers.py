@@ -11,11 +11,11 @@ from contextlib import suppress
 import requests
 import sqlalchemy as sa
 
-from bot.jobs.runner import run
-from bot.jobs.tasks import decode_job
-from bot.jobs.visit import Runtime
-from bot.server.web import Server
+from bot.handlers.context import Runtime
+from bot.handlers.tasks import decode_job
 from bot.store import inbox
+from bot.web.app import Server
+from bot.worker.runner import run
 
 
 def until(condition, seconds=120):

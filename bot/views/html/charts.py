@@ -10,12 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from bot.analysis.report_charts import Charts
-from bot.analysis.topics_activity import BusyFile, Period
+from bot.analysis.topics.activity import BusyFile, Period
 from bot.views.backtest import RANKER_NAMES
 from bot.views.html.svg import FIRST, INK, MUTED, PAPER, RULE, SECOND, THIRD, inline_svg
 from bot.views.topics import path_end
-from models.risk.evaluation import CURVE_BUDGETS, Evaluation
-from models.risk.metrics import CalibrationBin
+from models.evaluation.metrics import CalibrationBin
+from models.evaluation.rankings import CURVE_BUDGETS, Evaluation
 from models.topics.purpose import MAIN_TYPES
 
 _NO_BACKTEST = "The history is too short to test the model on its own past."

@@ -1,0 +1,1 @@
+"""What people said about commits, and which commits that is about now."""

@@ -1,0 +1,1 @@
+"""Which commits are bug fixes, and which are worth asking about."""

@@ -1,0 +1,128 @@
+"""The commits worth asking a person about, and why."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bot.analysis.answers.current import current_answers
+from bot.analysis.labels.fixes import FixLabels, fitted_labeller, fix_labels
+from bot.analysis.labels.terms import hinted_rows
+from bot.history.records import Commit, FileChange, FileKind
+from bot.project.project import Project
+from models.fixes.default import DefaultLabeller
+from models.fixes.selection import UNSURE_WITHIN, Choice, Selector
+from models.fixes.terms import cue_words
+from models.text import counted
+
+AUDIT_INTERVAL = 10
+_NO_CODE_TURN = 3
+_FIRST_ANSWERS = 5  # Before these, even a model that is sure of every commit is untested.
+RANDOM_WHY = "Drawn at random, to measure how often the model is right."
+
+
+@dataclass(frozen=True)
+class Question:
+    sha: str
+    subject: str
+    message: str
+    paths: list[str]
+    probability: float
+    why: str
+    is_random: bool = False
+
+    @classmethod
+    def about(cls, commit: Commit, probability: float, why: str, is_random: bool = False) -> "Question":
+        paths = [file.path for file in commit.files]
+        return cls(commit.sha, commit.subject, commit.message, paths, float(probability), why, is_random)
+
+
+@dataclass(frozen=True)
+class _Traits:
+    is_by_a_person: np.ndarray
+    changes_code: np.ndarray
+
+
+def questions(
+    project: Project,
+    limit: int,
+    among: Sequence[Commit] | None = None,
+    audit: bool = False,
+    asked: int | None = None,
+    keep_going: bool = False,
+) -> list[Question]:
+    """The most useful first; none once answers have stopped moving the model, unless told to `keep_going`.
+
+    With `audit`, every tenth question is drawn at random. The count runs on from `asked`, which by default is
+    the number answered or skipped so far.
+    """
+    labels = fix_labels(project)
+    labeller = fitted_labeller(project, labels)
+    if not keep_going and labeller.has_settled:
+        return []
+    commits, changes_code = project.history.commits, _landed_traits(project).changes_code
+    askable = np.flatnonzero(open_to_questions(project, labels))
+    if among is not None:
+        # They may not have landed, so they join the history as further rows.
+        traits, is_unanswered = _traits(among), [not answer for answer in current_answers(project, among)]
+        askable = len(commits) + np.flatnonzero(np.logical_and(traits.is_by_a_person, is_unanswered))
+        commits, changes_code = [*commits, *among], np.append(changes_code, traits.changes_code)
+        rows = labeller.rows.joined(hinted_rows(project, among))
+        labeller = DefaultLabeller(labeller.prior, rows, labels.answers, labels.correction)
+
+    selector, chances = labeller.selector(), labeller.probabilities
+    candidates = selector.worth_asking(askable)
+    is_untested = among is None and len(labeller.answered) < _FIRST_ANSWERS
+    if keep_going or (is_untested and not len(candidates)):
+        candidates = askable
+    so_far = int((labels.answered | labels.skipped).sum()) if asked is None else asked
+    chosen = [
+        Question.about(commits[row], chances[row], _why(commits[row], chances[row], similar))
+        for row, similar in _choose(selector, candidates, changes_code[candidates], limit, so_far)
+    ]
+    for slot in range(-(so_far + 1) % AUDIT_INTERVAL, len(chosen) if audit else 0, AUDIT_INTERVAL):
+        row = np.random.default_rng([project.repository.id, so_far + slot]).choice(askable)
+        drawn = Question.about(commits[row], chances[row], RANDOM_WHY, is_random=True)
+        chosen = [chosen[slot] if question.sha == drawn.sha else question for question in chosen]
+        chosen[slot] = drawn
+    return chosen
+
+
+def open_to_questions(project: Project, labels: FixLabels) -> np.ndarray:
+    return _landed_traits(project).is_by_a_person & ~labels.answered & ~labels.skipped
+
+
+def _choose(
+    selector: Selector, candidates: np.ndarray, changes_code: np.ndarray, limit: int, so_far: int
+) -> list[Choice]:
+    """Commits that change no code tell the risk model nothing, so they get one question in ten."""
+    chosen, slot = selector.choose(candidates[changes_code], limit), (_NO_CODE_TURN - so_far) % AUDIT_INTERVAL
+    if min(slot, len(chosen)) < limit:
+        chosen[slot:slot] = selector.choose(candidates[~changes_code], 1)
+    return chosen[:limit]
+
+
+def _landed_traits(project: Project) -> _Traits:
+    return project.cached(
+        "question_traits", project.history.stamp, lambda _: _traits(project.history.commits)
+    )
+
+
+def _traits(commits: Sequence[Commit]) -> _Traits:
+    def is_code(file: FileChange) -> bool:
+        return file.kind != FileKind.DOCUMENTATION and file.code_added + file.code_deleted > 0
+
+    return _Traits(
+        is_by_a_person=np.array([not commit.is_bot for commit in commits], bool),
+        changes_code=np.array([any(map(is_code, commit.files)) for commit in commits], bool),
+    )
+
+
+def _why(commit: Commit, chance: float, similar: int) -> str:
+    cues = ", ".join(f"“{word}”" for word in cue_words(commit.message)[:3])
+    why = f"The model puts it at {chance:.0%} likely a fix" + (f", going by {cues}." if cues else ".")
+    if chance < 0.5 - UNSURE_WITHIN:
+        why = f"The model puts it at only {chance:.0%}, but some projects count such changes as fixes."
+    if similar:
+        why += f" The answer also bears on {counted(similar, 'similar commit')}."
+    return why

@@ -1,0 +1,1 @@
+"""The commits suspected of causing a bug."""

@@ -1,0 +1,81 @@
+"""SZZ for chosen fixes, by commit id."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from bot.analysis.suspects.fix_lists import FIX_KEY
+from bot.errors import EmblemError
+from bot.history.records import Evidence, Link
+from bot.history.szz.clues import Clues
+from bot.history.szz.links import link_commits
+from bot.project.project import Project
+
+
+class Suspect(NamedTuple):
+    fix_sha: str
+    introducer_sha: str
+    evidence: Evidence
+    confidence: float
+
+
+def resolve_fixes(project: Project, entries: list[dict[str, Any]]) -> list[tuple[str, dict[str, Any]]]:
+    """Each entry with its full commit id. A file for several repositories keeps the entries of this one."""
+
+    def resolve(entry: dict[str, Any]) -> str | None:
+        sha = entry[FIX_KEY].lower()
+        try:
+            return sha if sha in project.history.position else project.clone.resolve(sha)
+        except EmblemError:
+            return None
+
+    resolved = [(resolve(entry), entry) for entry in entries]
+    names = {str(entry.get("repo_name")) for sha, entry in resolved if sha}
+    for sha, entry in resolved:
+        if sha is None and (not names or str(entry.get("repo_name")) in names):
+            raise EmblemError(
+                f"unknown revision: {entry[FIX_KEY]} is not a commit of {project.repository.name}"
+            )
+    return [(sha, entry) for sha, entry in resolved if sha]
+
+
+class Tracer:
+    def __init__(self, project: Project, is_basic: bool, use_stated: bool) -> None:
+        self._project, self._history = project, project.history
+        self._is_basic, self._use_stated = is_basic, use_stated
+
+    def trace(self, shas: Sequence[str]) -> Iterator[Suspect]:
+        for sha in dict.fromkeys(shas):
+            if self._is_basic:
+                blamed = [self._history.steps[step] for step in self._blamed(sha)]
+                yield from (
+                    Suspect(sha, step.sha, Evidence.CHANGED_LINES, 1 / len(blamed)) for step in blamed
+                )
+            else:
+                for link in self._links(sha):
+                    yield Suspect(
+                        sha, self._history.commits[link.introducer].sha, link.evidence, link.confidence
+                    )
+
+    def _blamed(self, sha: str) -> list[int]:
+        position = self._history.position.get(sha)
+        clues = self._project.change(None, sha).clues if position is None else self._clues[position]
+        return [step for step in clues.blamed if step < len(self._history.steps)]
+
+    def _links(self, sha: str) -> list[Link]:
+        history = self._history
+        if (position := history.position.get(sha)) is not None:
+            suspected, stated = history.findings[position].suspected, history.findings[position].stated
+        else:  # A merge, or a commit on another branch.
+            change = self._project.change(None, sha)
+            known = change.whole.known
+            commits, clues = (
+                [*history.commits[:known], change.whole.commit],
+                [*self._clues[:known], change.clues],
+            )
+            [(suspected, stated)] = link_commits(history.steps, commits, clues, known)
+        return stated if stated and self._use_stated else suspected
+
+    @cached_property
+    def _clues(self) -> list[Clues]:
+        return self._project.clues()

@@ -1,0 +1,1 @@
+"""What kinds of work a repository's commits are."""

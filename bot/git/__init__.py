@@ -1,0 +1,1 @@
+"""Running git: the only code that starts it."""

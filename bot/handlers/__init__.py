@@ -1,0 +1,1 @@
+"""What the App does: one module for each event, with its route and its job."""

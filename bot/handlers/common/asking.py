@@ -1,0 +1,91 @@
+"""Asks whether commits are bug fixes: in a check that steps through the questions, or in a comment."""
+
+import time
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+
+from bot.analysis.answers import recording as answers
+from bot.analysis.answers.current import current_answers
+from bot.analysis.labels.questions import Question
+from bot.github.errors import Refused
+from bot.github.payloads import Thread
+from bot.handlers.common.changes import pull_change
+from bot.handlers.common.posting import is_posted, post_check, post_comment
+from bot.handlers.context import Visit, find_commit
+from bot.handlers.tasks import Pull
+from bot.store.answers import Verdict
+from bot.store.posts import Asked
+from bot.views.escape import plain
+from bot.views.github.checks import LABEL_CHECK, Content, label_check
+from bot.views.github.posts import questions_comment
+
+CHECK_KEY, COMMENT_KEY = "label:", "ask:"
+WEEK = 7 * 86_400
+MESSAGE_LINES = 12
+FILES_SHOWN = 10
+
+
+def as_asked(question: Question, pull: int = 0, base: str = "") -> Asked:
+    lines = [plain(line, 200) for line in question.message.strip().splitlines()[1:] if plain(line)]
+    body = "\n".join(lines[:MESSAGE_LINES] + ["…"] * (len(lines) > MESSAGE_LINES))
+    paths = [plain(path, 200) for path in question.paths[:FILES_SHOWN]]
+    shown = plain(question.subject, 200), body, paths, len(question.paths), question.why
+    return Asked(question.sha, *shown, question.is_random, pull, base)
+
+
+def ask(visit: Visit, head: str, thread: Thread, choose: Callable[[], list[Asked]]) -> None:
+    """At most once for each head, and after a retry with the questions first chosen."""
+    settings = visit.config.questions
+    by_comment = settings.ask == "comments"
+    key = (COMMENT_KEY if by_comment else CHECK_KEY) + head
+    if settings.ask == "never" or is_posted(visit, key):
+        return
+    questions = visit.posts.questions(key)
+    if not questions:
+        if (
+            by_comment
+            and len(visit.posts.since(COMMENT_KEY, time.time() - WEEK)) >= settings.comments_per_week
+        ):
+            return
+        if not (questions := choose()):
+            return
+        visit.posts.set_questions(key, questions)
+    if by_comment:
+        post_comment(visit, key, thread, questions_comment(questions, visit.commit_url))
+    else:
+        post_check(visit, key, LABEL_CHECK, head, _content(visit, questions))
+
+
+def given_verdicts(visit: Visit, questions: Sequence[Asked]) -> dict[str, Verdict]:
+    """For the questions that are no longer open. One whose commit is gone counts as skipped."""
+    project = visit.project
+    verdicts: dict[str, Verdict | None] = {}
+    commits = []
+    for question in questions:
+        if question.pull:
+            change = pull_change(visit, Pull(question.pull, question.sha, None, question.base))
+            verdicts[question.sha] = answers.change_verdict(project, change) if change else Verdict.SKIP
+        elif question.sha in project.history.position or find_commit(project.clone, question.sha):
+            commits.append(answers.find_commit(project, question.sha))
+        else:
+            verdicts[question.sha] = Verdict.SKIP
+    for commit, answer in zip(commits, current_answers(project, commits), strict=True):
+        verdicts[commit.sha] = answer.verdict if answer else None
+    return {sha: verdict for sha, verdict in verdicts.items() if verdict}
+
+
+def advance_checks(visit: Visit, shas: Collection[str]) -> None:
+    """Show the next open question in every check that asks about one of these commits."""
+    for key in {key for key, _ in visit.posts.asking(shas) if key.startswith(CHECK_KEY)}:
+        redraw_check(visit, key)
+
+
+def redraw_check(visit: Visit, key: str) -> None:
+    post = visit.posts.get(key)
+    with suppress(Refused):  # GitHub deletes old checks.
+        if post and (check_id := post.github_id or visit.api.find_check(LABEL_CHECK, post.sha, key)):
+            visit.api.update_check(check_id, _content(visit, visit.posts.questions(key)))
+
+
+def _content(visit: Visit, questions: Sequence[Asked]) -> Content:
+    return label_check(questions, given_verdicts(visit, questions), visit.commit_url, visit.mistake)

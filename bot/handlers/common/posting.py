@@ -1,0 +1,63 @@
+"""Writes to GitHub that happen once, however often a job is repeated."""
+
+from collections.abc import Callable
+from typing import Any
+
+from bot.github.errors import Refused
+from bot.github.payloads import Thread
+from bot.handlers.context import Visit
+
+REPORT_KEY = "report"
+
+
+def is_posted(visit: Visit, key: str) -> bool:
+    post = visit.posts.get(key)
+    return post is not None and post.github_id is not None
+
+
+def post_once(
+    visit: Visit,
+    key: str,
+    create: Callable[[], int],
+    find: Callable[[float], int | None],
+    sha: str = "",
+    **details: Any,
+) -> int:
+    """The intent is stored first. An intent without an id means a reply may have been lost, so we look."""
+    post, github_id = visit.posts.get(key), None
+    if post is None:
+        visit.posts.begin(key, sha, details)
+    elif post.github_id is not None:
+        return post.github_id
+    else:
+        github_id = find(post.created_at)
+    try:
+        github_id = github_id or create()
+    except Refused:
+        visit.posts.delete(key)
+        raise
+    visit.posts.update(key, github_id=github_id)
+    return github_id
+
+
+def post_check(visit: Visit, key: str, name: str, sha: str, content: dict[str, Any], **details: Any) -> int:
+    api = visit.api
+    return post_once(
+        visit,
+        key,
+        lambda: api.create_check(name, sha, key, content),
+        lambda _: api.find_check(name, sha, key),
+        sha,
+        name=name,
+        **details,
+    )
+
+
+def post_comment(visit: Visit, key: str, thread: Thread, body: str) -> None:
+    marker = f"<!-- emblem:{key} -->"
+    post_once(
+        visit,
+        key,
+        lambda: visit.api.create_comment(thread, f"{body}\n\n{marker}"),
+        lambda since: visit.api.find_comment(thread, marker, since),
+    )

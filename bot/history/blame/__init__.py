@@ -1,0 +1,1 @@
+"""Who owns each line, carried from commit to commit."""

@@ -1,0 +1,1 @@
+"""SZZ: from a fix to the commits suspected of causing its bug."""

@@ -1,1 +1,0 @@
-"""What the App does, one module for each job."""

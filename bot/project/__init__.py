@@ -1,0 +1,1 @@
+"""One repository: locating it, its settings and its caches."""

@@ -1,0 +1,1 @@
+"""The papers' experiments. Only the command line imports them."""

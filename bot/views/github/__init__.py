@@ -1,0 +1,1 @@
+"""What the App writes on GitHub."""

@@ -1,0 +1,84 @@
+"""The content of the App's check runs."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from bot.analysis.risk.check import ChangeRisk
+from bot.project.config import CONFIG_PATH, ConfigMistake
+from bot.store.answers import Verdict
+from bot.store.posts import Asked
+from bot.views.escape import CommitUrl, clip_bytes, plain
+from bot.views.github.controls import buttons
+from bot.views.github.posts import VERDICT_WORDS, how_to_answer, mistake_note, question_markdown
+from bot.views.risk import risk_markdown
+
+LABEL_CHECK = "emblem / label"
+RISK_CHECK = "emblem / risk"
+REPORT_CHECK = "emblem / report"
+SETTINGS_CHECK = "emblem / settings"
+MAX_SUMMARY_BYTES = 65_535
+MAX_ANNOTATIONS = 50
+
+Content = dict[str, Any]
+
+
+def check(conclusion: str, title: str, *paragraphs: str, annotations: Sequence[Content] = ()) -> Content:
+    summary = clip_bytes("\n\n".join(filter(None, paragraphs)), MAX_SUMMARY_BYTES)
+    output: Content = {"title": plain(title, 200), "summary": summary}
+    if annotations:
+        output["annotations"] = annotations[:MAX_ANNOTATIONS]
+    return {"conclusion": conclusion, "output": output}
+
+
+def label_check(
+    questions: Sequence[Asked],
+    given: Mapping[str, Verdict],
+    commit_url: CommitUrl,
+    mistake: ConfigMistake | None,
+) -> Content:
+    """The first question still open, with its buttons; or thanks."""
+    answered = [question.sha for question in questions if question.sha in given]
+    current = next((question for question in questions if question.sha not in given), None)
+    if current is None:
+        said = "\n".join(f"- `{sha[:7]}`: {VERDICT_WORDS[given[sha]]}" for sha in answered)
+        undo = "To take an answer back, comment `/emblem undo SHA`."
+        return check("success", "Thank you. No more questions", said, undo) | {"actions": []}
+    subject = f"this pull request ({current.sha[:7]})" if current.pull else current.sha[:7]
+    count = f" ({len(answered) + 1} of {len(questions)})" if len(questions) > 1 else ""
+    paragraphs = mistake_note(mistake), question_markdown(current, commit_url), how_to_answer(current)
+    return check("neutral", f"Is {subject} a bug fix?{count}", *paragraphs) | {"actions": buttons(current)}
+
+
+def risk_check(
+    result: ChangeRisk, commit_url: CommitUrl, annotate: bool, mistake: ConfigMistake | None
+) -> Content:
+    annotations = [
+        _annotation(note.path, note.start_line, note.end_line, "notice", note.title, note.message)
+        for note in (result.annotations if annotate else ())
+    ]
+    conclusion = "success" if result.level == "low" and not mistake else "neutral"
+    paragraphs = mistake_note(mistake), risk_markdown(result, commit_url)
+    return check(conclusion, result.headline, *paragraphs, annotations=annotations)
+
+
+def ignored_check() -> Content:
+    return check("success", "Not scored", f"`{CONFIG_PATH}` ignores this author.")
+
+
+def unscored_check() -> Content:
+    what = "Emblem could not score this change, which says nothing about its risk."
+    return check("neutral", "Not scored", what, "Re-run this check to try again. The server's log says why.")
+
+
+def settings_check(mistake: ConfigMistake | None) -> Content:
+    if mistake is None:
+        return check("success", "The settings are valid", f"`{CONFIG_PATH}` is in force.")
+    annotation = _annotation(CONFIG_PATH, mistake.line, mistake.line, "warning", "Mistake", mistake.problem)
+    title = f"Mistake in {CONFIG_PATH}, line {mistake.line}"
+    return check("neutral", title, mistake_note(mistake), annotations=[annotation])
+
+
+def _annotation(path: str, start: int, end: int, level: str, title: str, message: str) -> Content:
+    lines = {"start_line": start, "end_line": end}
+    texts = {"title": plain(title, 200), "message": plain(message, 1000)}
+    return {"path": plain(path), "annotation_level": level} | lines | texts

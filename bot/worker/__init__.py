@@ -1,0 +1,1 @@
+"""The process that runs jobs: its queue, retries, schedule and supervisor."""

@@ -1,0 +1,100 @@
+"""The process that does the App's work. It is apart from the web server so that a scan delays no webhook."""
+
+import logging
+import os
+import signal
+import sys
+import time
+import uuid
+from pathlib import Path
+from threading import Event, Thread
+
+from bot.errors import EmblemError
+from bot.files import exclusive, write_atomically
+from bot.github.credentials import require_credentials
+from bot.logs import configure_logs
+from bot.settings import Settings
+from bot.store.database import open_database
+
+GRACE_SECONDS = 8  # Docker allows ten.
+INBOX_POLL_SECONDS = 0.05
+
+log = logging.getLogger("bot.worker.main")
+
+
+def metrics_path(settings: Settings) -> Path:
+    return settings.home / "worker.prom"
+
+
+def takeover_seconds() -> int:
+    value = os.environ.get("EMBLEM_TAKEOVER_SECONDS") or "60"
+    if not value.isdecimal() or int(value) < 3:
+        raise EmblemError("EMBLEM_TAKEOVER_SECONDS must be a whole number, at least 3")
+    return int(value)
+
+
+def main() -> None:
+    Thread(target=_follow_parent, daemon=True).start()
+    configure_logs()
+    settings = Settings.from_environment()
+    with exclusive(settings.home / "worker.lock"):
+        try:
+            _work(settings)
+        except Exception:
+            log.exception("the worker failed")
+        _exit()
+
+
+def _work(settings: Settings) -> None:
+    # The web process imports this module too, and needs none of these.
+    from prometheus_client import REGISTRY, write_to_textfile
+
+    from bot.handlers.context import Runtime
+    from bot.worker.queue import Queue
+    from bot.worker.runner import run
+    from bot.worker.schedule import start_schedule
+
+    runtime = Runtime(settings, open_database(settings), require_credentials(settings))
+    queue = Queue(settings, runtime.engine, _worker_id(settings), lambda job: run(runtime, job))
+    stopping = Event()
+    signal.signal(signal.SIGTERM, lambda *_: stopping.set())
+
+    def heartbeat() -> None:
+        queue.watch_workers(takeover_seconds())
+        write_to_textfile(str(metrics_path(settings)), REGISTRY)
+
+    scheduler = start_schedule(runtime, heartbeat, min(takeover_seconds() / 5, 5), queue.prune)
+    log.info("the worker is ready")
+    while not stopping.is_set():
+        try:
+            queue.drain_inbox()
+        except Exception:
+            log.exception("cannot move jobs to the queue")
+            time.sleep(5)
+        time.sleep(INBOX_POLL_SECONDS)
+    scheduler.shutdown(wait=False)
+    queue.close(GRACE_SECONDS)
+
+
+def _worker_id(settings: Settings) -> str:
+    """The same after a restart, which is how a worker finds the jobs that it left unfinished."""
+    path = settings.home / "worker.id"
+    if not path.exists():
+        write_atomically(path, uuid.uuid4().hex.encode())
+    return path.read_text()
+
+
+def _follow_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)  # Returns when the server dies, however it dies.
+    _exit()
+
+
+def _exit() -> None:
+    """Leave unfinished jobs to the next worker, and take our git processes with us."""
+    if os.getpgrp() == os.getpid():
+        os.killpg(0, signal.SIGKILL)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,208 @@
+import shutil
+
+import pytest
+
+from bot.analysis.answers.current import current_answers
+from bot.analysis.answers.recording import (
+    carry_answer,
+    change_verdict,
+    record_answers,
+    record_change_answer,
+    record_hints,
+)
+from bot.analysis.labels.fixes import fix_labels, fix_probabilities
+from bot.errors import EmblemError
+from bot.store.answers import Verdict, forget, read_log
+from tests.analysis.labels.corpus import commit_all
+
+FIX, NOT_FIX, SKIP, UNDO = Verdict.FIX, Verdict.NOT_FIX, Verdict.SKIP, Verdict.UNDO
+
+
+def lines(*names):
+    return "".join(f"{name} = compute('{name}')\n" for name in names)
+
+
+def say(project, sha, verdict, by="ada", **details):
+    record_answers(project, [sha], verdict, by, "test", **details)
+
+
+def answered(project):
+    project.update()
+    return {project.history.commits[p].sha: is_fix for p, is_fix in fix_labels(project).answers.items()}
+
+
+@pytest.fixture
+def project(repo, open_project):
+    repo.commit("Start", {"a.py": lines(*"abcdefgh"), "b.py": lines("z")})
+    return open_project(repo.path)
+
+
+@pytest.fixture
+def branch(repo):
+    """Two commits on `topic`, after which `main` has moved on and is checked out."""
+    repo.git("checkout", "-qb", "topic")
+    first = repo.commit("Tune the reader", {"a.py": lines(*"abcdefgh", "one", "two")})
+    second = repo.commit("Tune the writer", {"b.py": lines("z", "three")})
+    repo.git("checkout", "-q", "main")
+    repo.commit("Elsewhere", {"c.py": lines("c")})
+    return first, second
+
+
+@pytest.mark.parametrize(
+    ("said", "stands"),
+    [
+        ([("ada", FIX), ("bob", NOT_FIX)], NOT_FIX),
+        ([("ada", FIX), ("bob", SKIP)], FIX),
+        ([("ada", SKIP)], SKIP),
+        ([("ada", FIX), ("ada", NOT_FIX), ("ada", UNDO)], None),
+        ([("ada", FIX), ("bob", NOT_FIX), ("bob", UNDO)], FIX),
+        ([("ada", FIX), ("bob", UNDO)], None),
+        ([("ada", UNDO), ("ada", FIX)], FIX),
+    ],
+)
+def test_the_latest_answer_stands_and_the_log_keeps_all(repo, project, said, stands):
+    for by, verdict in said:
+        say(project, repo.head, verdict, by)
+    (answer,) = current_answers(project, project.history.commits)
+    assert (answer and answer.verdict) == stands
+    assert [(entry.by, entry.verdict) for entry in read_log(project.engine, project.repository.id)] == said
+
+
+def test_a_repeated_or_late_delivery_changes_nothing(repo, project):
+    say(project, repo.head, FIX, at=100.0, request_id="first")
+    say(project, repo.head, NOT_FIX, at=200.0, request_id="second")
+    say(project, repo.head, FIX, request_id="first")
+    say(project, repo.head, FIX, at=150.0, request_id="late")
+    assert answered(project) == {repo.head: False}
+    assert len(read_log(project.engine, project.repository.id)) == 3
+
+
+def test_an_answer_overrides_the_model_moves_its_relatives_and_leaves_the_prior(repo, open_project):
+    shas = commit_all(repo, ["Fix crash in the parser", "Fix crash in the reader", "Add an option"])
+    project = open_project(repo.path)
+    before = fix_labels(project)
+    say(project, shas[0], NOT_FIX)
+    after = fix_labels(project)
+    assert before.is_fix[0] and after.probability[0] == 0
+    assert after.probability[1] < before.probability[1] - 0.03
+    assert (after.prior == before.prior).all() and after.stamp != before.stamp
+    assert fix_probabilities(project, project.history.commits) == pytest.approx(after.probability)
+
+    shutil.rmtree(project.directory)
+    assert fix_labels(open_project(repo.path)).probability == pytest.approx(after.probability)
+    forget(project.engine, project.repository.id)
+    assert fix_labels(open_project(repo.path)).probability == pytest.approx(before.probability)
+
+
+def test_a_bad_commit_in_a_batch_records_nothing(repo, project, branch):
+    merge = repo.merge("topic")
+    for bad, cause in ((merge, "is a merge"), ("0" * 40, "unknown revision")):
+        with pytest.raises(EmblemError, match=cause):
+            record_answers(project, [branch[0], bad], FIX, "ada", "test")
+    assert answered(project) == {}
+
+
+def test_a_force_push_gives_what_a_fresh_scan_would_and_the_answer_follows(repo, project, open_project):
+    start = repo.head
+    dropped, kept = commit_all(repo, ["Fix crash", "Tune the cache"])
+    project.update()
+    record_answers(project, [dropped, kept], FIX, "ada", "test")
+    assert len(answered(project)) == 2
+    repo.git("rebase", "-q", "--onto", start, dropped)
+    repo.git("commit", "-q", "--amend", "-m", "Reworded")
+    repo.git("reflog", "expire", "--expire=now", "--all")
+    repo.git("gc", "-q", "--prune=now")
+    assert answered(project) == {repo.head: True}
+
+    incremental = fix_labels(project).probability
+    shutil.rmtree(project.directory)
+    assert fix_labels(open_project(repo.path)).probability == pytest.approx(incremental)
+    say(project, repo.head, UNDO)
+    assert answered(open_project(repo.path)) == {}
+
+
+def test_an_answer_follows_a_commit_whose_edit_was_amended(repo, project):
+    sha = repo.commit("Tune the cache", {"b.py": lines("y")})
+    say(project, sha, FIX)
+    repo.write({"b.py": lines("x", "w")})
+    repo.git("commit", "-q", "--amend", "--no-edit")
+    assert answered(project) == {repo.head: True}
+
+
+def test_an_answer_follows_a_cherry_pick_until_the_copy_gets_its_own(repo, project, branch):
+    say(project, branch[1], FIX)
+    assert fix_probabilities(project, [project.change(None, branch[1]).commits[0].commit]) == [1]
+    repo.git("cherry-pick", branch[1])
+    copy = repo.head
+    assert answered(project) == {copy: True}
+    repo.merge("topic")
+    assert answered(project) == {copy: True, branch[1]: True}
+    say(project, copy, NOT_FIX)
+    assert answered(project) == {copy: False, branch[1]: True}
+
+
+def test_the_same_edit_made_again_later_is_another_commit(repo, project):
+    first = repo.commit("Raise the limit", {"b.py": lines("high")})
+    repo.commit("Lower the limit", {"b.py": lines("z")})
+    repo.commit("Raise the limit", {"b.py": lines("high")})
+    say(project, first, FIX)
+    assert answered(project) == {first: True}
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "expected"),
+    [((FIX, None), True), ((NOT_FIX, FIX), True), ((NOT_FIX, NOT_FIX), False), ((None, NOT_FIX), None)],
+)
+def test_answers_about_its_parts_follow_into_a_squash(repo, project, branch, verdicts, expected):
+    for sha, verdict in zip(branch, verdicts, strict=True):
+        if verdict:
+            say(project, sha, verdict)
+    assert answered(project) == {}
+    repo.git("merge", "-q", "--squash", "topic")
+    squash = repo.commit("Something else entirely (#7)")
+    repo.commit("Later", {"a.py": lines(*"abcdefgh", "one", "two", "later")})
+    assert answered(project) == ({} if expected is None else {squash: expected})
+
+
+@pytest.mark.parametrize("way", ["merge", "squash", "rebase"])
+def test_a_pull_request_s_answer_lands_with_it(repo, project, branch, way):
+    change = project.change("main", "topic")
+    assert change_verdict(project, change) is None
+    record_change_answer(project, change, NOT_FIX, "ada", "test")
+    assert change_verdict(project, change) == NOT_FIX
+    before = repo.head
+    if way == "merge":
+        repo.merge("topic")
+    elif way == "squash":
+        repo.git("merge", "-q", "--squash", "topic")
+        repo.commit("Fix things (#7)", author="Bob <bob@example.org>")
+    else:
+        repo.git("cherry-pick", *branch)
+    landed = repo.git("rev-list", "--no-merges", f"{before}..").split()
+    assert answered(project) == dict.fromkeys(landed, False)
+    record_change_answer(project, change, UNDO, "ada", "test")
+    assert answered(project) == {}
+
+
+def test_an_answer_is_carried_to_a_squash_that_no_longer_resembles_it(repo, project, branch):
+    change = project.change("main", "topic")
+    record_change_answer(project, change, FIX, "ada", "test")
+    squash = repo.commit("Tune both (#7)", {"moved.py": lines("other")})
+    assert answered(project) == {}
+    for _ in range(2):
+        carry_answer(project, change, squash)
+    assert answered(project) == {squash: True}
+    assert len(read_log(project.engine, project.repository.id)) == 3
+    record_change_answer(project, change, UNDO, "ada", "test")
+    carry_answer(project, change, squash)
+    assert answered(project) == {}
+
+
+def test_the_label_of_the_issue_that_a_commit_closes_counts(repo, open_project):
+    shas = commit_all(repo, ["Handle empty input", "Fix the layout", "Handle long input"])
+    project = open_project(repo.path)
+    assert fix_labels(project).is_fix.tolist() == [False, True, False]
+    record_hints(project, shas[0], ["type: bug", "P1"])
+    record_hints(project, shas[0], ["type: bug"])
+    record_hints(project, shas[1], ["enhancement"])
+    assert fix_labels(project).is_fix.tolist() == [True, False, False]

@@ -1,0 +1,186 @@
+"""Our requests and the stand-in's payloads against GitHub's own schemas, which come from npm."""
+
+import json
+import re
+import subprocess
+import tarfile
+import tempfile
+import time
+from functools import cache
+from pathlib import Path
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from bot.github.manifest import convert_manifest, read_manifest
+from bot.handlers.routing import EVENTS
+from bot.worker.catch_up import CatchingUp
+from bot.worker.schedule import submit_due_reports
+from tests.handlers.helpers import commit_unclear, configure, edit, open_boxes, ticked
+from tests.repos import DAY
+
+pytestmark = pytest.mark.contract
+
+DOWNLOADS = Path(__file__).parents[2] / "node_modules" / ".contract"
+REST = "@octokit/openapi@24.0.0", "generated/api.github.com.json"
+HOOKS = "@octokit/openapi-webhooks@12.1.0", "generated/api.github.com.json"
+EXAMPLES = "@octokit/webhooks-examples@7.6.1", "api.github.com/index.json"
+
+
+@cache
+def load(package, member):
+    """Only the one file is unpacked; the first package is 400 MB in full."""
+    path = DOWNLOADS / f"{package.partition('/')[2]}.json"
+    if not path.exists():
+        DOWNLOADS.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            subprocess.run(["npm", "pack", "--silent", package], cwd=scratch, check=True)
+            with tarfile.open(next(Path(scratch).iterdir())) as archive:
+                path.write_bytes(archive.extractfile(f"package/{member}").read())
+    return json.loads(path.read_bytes())
+
+
+def mistakes(document, schema, value):
+    validator = Draft202012Validator(schema | {"components": document["components"]})
+    return [f"{error.json_path}: {error.message[-200:]}" for error in validator.iter_errors(value)]
+
+
+def resolved(document, item):
+    return document["components"]["parameters"][item["$ref"].split("/")[-1]] if "$ref" in item else item
+
+
+def request_mistakes(verb, path, query, body):
+    rest = load(*REST)
+    templates = [t for t in rest["paths"] if re.fullmatch(re.sub("{.*?}", "[^/]+", t), path)]
+    operations = [rest["paths"][t].get(verb.lower()) for t in sorted(templates, key=lambda t: t.count("{"))]
+    operation = next(filter(None, operations), None)
+    if operation is None:
+        return None, ["no such operation"]
+    parameters = {
+        p["name"]: p["schema"] for p in (resolved(rest, p) for p in operation.get("parameters", []))
+    }
+    found = [] if operation["x-github"]["enabledForGitHubApps"] or "/repos/" not in path else ["not for Apps"]
+    for name, value in query.items():
+        typed = int(value) if parameters.get(name, {}).get("type") == "integer" else value
+        found += mistakes(rest, parameters[name], typed) if name in parameters else [f"no parameter {name}"]
+    if body is not None:
+        schema = operation["requestBody"]["content"]["application/json"]["schema"]
+        found += mistakes(rest, schema | {"additionalProperties": False}, body)
+    return operation["operationId"], found
+
+
+def payload_mistakes(event, payload):
+    hooks = load(*HOOKS)
+    name = "-".join(filter(None, [event, payload.get("action")])).replace("_", "-")
+    schema = hooks["webhooks"][name]["post"]["requestBody"]["content"]["application/json"]["schema"]
+    return mistakes(hooks, schema, payload)
+
+
+def do_everything(app, hub, hosted, work, emblem):
+    hub.fail("POST .*/(check-runs|issues/1/comments|commits/.*/comments)$", applied=True, times=2)
+    hub.manifests["code"] = {"hook_attributes": {"url": "https://emblem.example/webhook"}}
+    convert_manifest(hub.url, "code")
+    commit_unclear(work, 6)
+    hosted.push()
+    hosted.install()
+    hosted.press(hosted.checks("label")[0], "Bug fix")
+    hosted.edit_issue(hosted.report, ticked(hosted.report["body"], open_boxes(hosted.report)[0]))
+    for on in (1, work.head):
+        hub.fail("POST .*/comments$", applied=True)
+        hosted.comment(on, "/emblem help\n/emblem report")
+    work.commit("Fix crash in the parser", {"src/new.py": "a = f(1)\nb = f(2)\n"})
+    hosted.push()
+    work.commit("Rework it", {"src/new.py": "a = g(1)\nb = g(2)\n"})
+    number = hosted.open_pull(body="Fixes #1", labels=["bug"])
+    assert hosted.checks("risk")[0]["output"]["annotations"]
+    edit(work, "Add more")
+    hosted.update_pull(number)
+    hosted.comment(number, "/emblem fix")
+    hosted.rerun(hosted.checks("risk")[0])
+    hosted.rerun_suite(work.head)
+    hosted.queue_merge()
+    hosted.land_pull(number)
+    configure(work, hosted, "report: {notify: true}")
+    configure(work, hosted, "mistake: 1")
+    submit_due_reports(app.engine, time.time() + DAY)
+    hosted.push(ref="refs/heads/trunk")
+    hosted.set_default_branch("trunk")
+    hosted.push("", "refs/heads/main")
+    hosted.rename("acme/gadgets")
+    hosted.rename_account()
+    hosted.transfer("other/gadgets", 2)
+    hosted.has_issues = False
+    hosted.set_archived(True)
+    hosted.set_archived(False)
+    emblem("doctor")
+    hub.deliveries.append(hub.deliveries[0] | {"guid": "missed", "id": 1, "status_code": 0})
+    app.is_paused = True
+    CatchingUp(app.runtime).run()
+    for action in ("suspend", "unsuspend", "removed", "added", "deleted"):
+        hosted.installation_event(action)
+
+
+def test_every_request_and_payload_fits_githubs_schemas(app, hub, hosted, work, emblem):
+    do_everything(app, hub, hosted, work, emblem)
+    checked = [
+        (verb, path, *request_mistakes(verb, path, query, body))
+        for verb, path, query, body, _ in hub.requests
+    ]
+    assert [(verb, path, found) for verb, path, _, found in checked if found] == []
+
+    # The stand-in serves just what the App can call, so this shows that nothing went unchecked.
+    served = {
+        (verb, rule.rule)
+        for rule in hub.service.url_map.iter_rules()
+        for verb in rule.methods - {"HEAD", "OPTIONS"}
+    }
+    assert len({operation for *_, operation, _ in checked}) == sum(
+        rule.startswith("/api/") for _, rule in served
+    )
+
+    sent = [(delivery["event"], delivery["payload"]) for delivery in hub.deliveries]
+    assert {event for event, _ in sent} == set(EVENTS)
+    assert [(event, found) for event, payload in sent if (found := payload_mistakes(event, payload))] == []
+
+
+def test_the_check_rejects_what_github_would():
+    button = {"label": "x", "description": "x", "identifier": "x"}
+    run = {"name": "x", "head_sha": "x", "status": "completed", "conclusion": "neutral"}
+    assert not request_mistakes("POST", "/repos/a/b/check-runs", {}, run | {"actions": [button] * 3})[1]
+    for wrong in (
+        {"actions": [button] * 4},
+        {"actions": [button | {"identifier": "x" * 21}]},
+        {"titel": "x"},
+    ):
+        assert request_mistakes("POST", "/repos/a/b/check-runs", {}, run | wrong)[1]
+    assert payload_mistakes("push", {"ref": "refs/heads/main"})
+
+
+def test_the_manifest_names_real_permissions_and_events():
+    manifest, rest = read_manifest(), load(*REST)
+    known = rest["components"]["schemas"]["app-permissions"]["properties"]
+    assert all(level in known[name]["enum"] for name, level in manifest["default_permissions"].items())
+    categories = {hook["post"]["x-github"]["subcategory"] for hook in load(*HOOKS)["webhooks"].values()}
+    assert set(manifest["default_events"]) <= {name.replace("-", "_") for name in categories}
+
+
+def test_githubs_recorded_payloads_replay_without_an_error(app, hub, hosted, work, caplog):
+    examples = [(event["name"], example) for event in load(*EXAMPLES) for example in event["examples"]]
+    assert sum(event in EVENTS for event, _ in examples) > 100
+    hosted.installation = 9
+    for event, example in examples:
+        assert hub.send(event, example)["status_code"] == 202
+
+    # Again as if about our repository and one of its commits, so that they reach the handlers.
+    hosted.install()
+    edit(work, "Add a setting")
+    hosted.push(ref="refs/heads/topic")
+    hub.access |= {example["sender"]["login"]: "write" for _, example in examples if example.get("sender")}
+    ours = {"id": hosted.id, "full_name": hosted.name, "default_branch": "main"}
+    for event, example in examples:
+        if event in EVENTS and "repository" in example and event != "repository":
+            readdressed = json.loads(re.sub("(?!0{40})[0-9a-f]{40}", work.head, json.dumps(example)))
+            readdressed |= {"repository": example["repository"] | ours, "installation": {"id": 9}}
+            assert hub.send(event, readdressed)["status_code"] == 202
+    assert hosted.checks("risk")
+    assert [record.fields for record in caplog.records if record.levelname != "INFO"] == []

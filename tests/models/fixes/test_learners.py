@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+
+from models.fixes.paper import PaperLabeller, PaperParameters, estimate_fixes, term_matrix
+from models.fixes.replay import replay
+from models.fixes.sparse import Rows, fit_logistic
+from models.odds import sigmoid
+from tests.analysis.labels.corpus import corpus, labeller_for
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_sparse_rows_and_their_regression_agree_with_dense_ones(seed):
+    draw = np.random.default_rng(seed)
+    dense, extras = (draw.random((80, 30)) < 0.1).astype(float), draw.normal(size=(80, 2))
+    rows, labels = Rows.of(np.flatnonzero(row) for row in dense), draw.random(80) < 0.4
+    picked, weights = draw.integers(80, size=20), draw.normal(size=30)
+    assert rows.take(picked) @ weights == pytest.approx(dense[picked] @ weights)
+    assert (rows.overlaps() == dense @ dense.T).all()
+
+    weights, slopes = fit_logistic(rows, np.full(30, 0.5), extras, np.zeros(80), labels.astype(float))
+    reference = LogisticRegression(fit_intercept=False, tol=1e-8).fit(np.hstack([dense / 2, extras]), labels)
+    assert np.append(weights * 2, slopes) == pytest.approx(reference.coef_[0], abs=0.01)
+
+
+def test_the_default_method_learns_a_person_s_idea_of_a_fix():
+    messages, truth = corpus(600)
+    labeller = labeller_for(messages)
+    before = np.mean((labeller.probabilities >= 0.5) == truth)
+    *_, answers = replay(labeller, truth.__getitem__, [40])
+    assert len(answers) == 40
+    assert before < 0.85 < 0.97 < np.mean((labeller.probabilities >= 0.5) == truth)
+
+
+def test_a_batch_is_varied_and_holds_no_copy_of_an_answered_commit():
+    messages = [
+        *(f"Fix typo in the install guide for release {n}" for n in range(30)),
+        "Fix typo in the install guide for release 3 too",
+        *(f"Fix compiler warning {n}" for n in range(30)),
+        "Correct the sign of the force",
+    ]
+    everything = np.arange(len(messages))
+    chosen = labeller_for(messages).choose(everything, 10)
+    assert sorted(messages[row].split()[1] for row in chosen) == ["compiler", "the", "typo"]
+    chosen = labeller_for(messages, {0: False}).choose(everything[1:], 10)
+    assert sorted(messages[row].split()[1] for row in chosen) == ["compiler", "the"]
+
+
+def test_of_equally_doubtful_commits_the_one_with_relatives_is_asked_first():
+    family = [f"Fix lint zorb {name}" for name in ("qa", "qb", "qc", "qd", "qe", "qf")]
+    messages = [*family, "Fix lint quux wug"]
+    labeller = labeller_for(messages)
+    assert np.ptp(labeller.probabilities) < 1e-9
+    assert messages[labeller.choose(np.arange(len(messages)), 1)[0]] in family
+
+
+def test_the_model_settles_when_answers_are_only_noise():
+    draw = np.random.default_rng(0)
+    messages = ["Fix the parser"] * 600 + ["Handle null"] * 600
+    answers = {row: bool(draw.random() < 0.75) for row in range(200)}
+    assert not labeller_for(messages, dict(list(answers.items())[:30])).has_settled
+    assert labeller_for(messages, answers).has_settled
+    still_learning = answers | dict.fromkeys(range(600, 620), True)
+    assert not labeller_for(messages, still_learning).has_settled
+
+
+def test_the_paper_s_method_goes_through_its_phases_and_stops_early():
+    messages, _ = corpus(900)
+    truth = ["crash" in message for message in messages]
+    labeller = PaperLabeller(messages, PaperParameters(n3=40))
+    phases = []
+    rounds = replay(labeller, truth.__getitem__, [900])
+    while not labeller.is_finished:
+        answers = next(rounds)
+        phases.append(labeller.phase)
+    assert ["random" in phases[0], "boundary" in phases[2], "likeliest" in phases[-1]] == [True] * 3
+    assert sum(answers.values()) >= 0.9 * sum(truth)
+    assert len(answers) < 300
+
+
+def test_the_paper_s_features_are_the_heaviest_terms_at_unit_length():
+    matrix = term_matrix(["the cache cache leak", "the cache", "rare"], size=1).toarray()
+    assert matrix.tolist() == [[1], [1], [0]]
+    assert term_matrix(["the", ""], size=5).nnz == 0
+
+
+def test_semi_estimates_the_fixes_not_yet_found():
+    draw = np.random.default_rng(0)
+    scores = draw.normal(-1, 1, 3000)
+    is_fix = draw.random(3000) < sigmoid(4 * scores)
+    asked = np.argsort(-scores)[:600]
+    found, unanswered = asked[is_fix[asked]], np.setdiff1d(np.arange(3000), asked)
+    estimate = estimate_fixes(scores, found, unanswered)
+    assert abs(estimate - is_fix.sum()) < is_fix.sum() - len(found)
