@@ -6,31 +6,24 @@ history reads the same.
 
 import mmap
 import os
-import subprocess
+import re
 import tempfile
-from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple, Self
 
+from bot.git import limits
 from bot.git.clone import Clone
-from bot.git.patch import COMMIT_HEADER, FileDiff, parse_commits
-from bot.git.process import GitError, environment, git, text
+from bot.git.limits import MAX_FILE_BYTES, MB, ChangeTooLarge
+from bot.git.patch import COMBINED, COMBINED_LISTING, LISTING, PATCH, RENAMES, SETTINGS
+from bot.git.process import DEADLINE, Git, GitError, Quota, text
+from bot.git.spool import Diff, DiffStream
 
-MAX_FILE_BYTES = 8 * 2**20
-# Commits for one git. Small at first, so that reading starts early; then large, as each git starts cold.
-FIRST_BATCH, LARGEST_BATCH = 100, 1600
-GIT_PROCESSES = min(max(os.cpu_count() or 1, 2), 4)
 BATCHES_AHEAD = 8  # Some stretches of history are slow for git, others for the reader.
-SETTINGS = ("-c", f"core.bigFileThreshold={MAX_FILE_BYTES}", "-c", "core.quotePath=true")
-LISTING = ("-r", "--raw", "--no-abbrev")
-RENAMES = ("-M", "-l1000")
-PATCH = (*LISTING, *RENAMES, "-p", "-U0", "--indent-heuristic")
-# Without a line of context, git leaves out lines of a combined hunk that the numbering needs.
-COMBINED = (*LISTING, *RENAMES, "-p", "-U1", "-c", "--combined-all-paths")
+MANY_MERGES = 50
+LONGEST_TREE_LISTING = 128 * MB  # About a million files.
+LOG_FIELD = re.compile(rb"([^\0]{0,%d})[^\0]*+\0" % limits.MAX_MESSAGE_BYTES)
 
 
 class Header(NamedTuple):
@@ -42,7 +35,8 @@ class Header(NamedTuple):
 
 
 class Objects:
-    def __init__(self, clone: Clone, scratch: Path, tip: str) -> None:
+    def __init__(self, clone: Clone, scratch: Path, tip: str, is_pending: bool = False) -> None:
+        """A pending change may be any stranger's, so every git then has a small quota."""
         self._cleanup = ExitStack()
         self._shell = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(".git", dir=scratch)))
         (self._shell / "refs").mkdir()
@@ -50,9 +44,6 @@ class Objects:
         hashing = "sha1" if len(tip) == 40 else "sha256"
         config = f"[core]\nbare = true\nrepositoryFormatVersion = 1\n[extensions]\nobjectFormat = {hashing}\n"
         (self._shell / "config").write_text(config)
-        self.boundary = clone.shallow_boundary()
-        if self.boundary:
-            (self._shell / "shallow").write_text("".join(f"{sha}\n" for sha in self.boundary))
         self._env = {
             "GIT_DIR": str(self._shell),
             "GIT_OBJECT_DIRECTORY": str(clone.common_dir / "objects"),
@@ -66,6 +57,17 @@ class Objects:
             "MALLOC_TRIM_THRESHOLD_": str(2**27),
             "MALLOC_MMAP_THRESHOLD_": str(2**25),
         }
+        self._batches_ahead = 2 if is_pending else BATCHES_AHEAD
+        self._diff_quota = Quota(limits.GIT_SECONDS, limits.GIT_MEMORY, limits.MAX_PATCH)
+        self._walk_quota = None
+        if is_pending:
+            self._diff_quota = Quota(limits.CHANGE_GIT_SECONDS, limits.GIT_MEMORY, limits.MAX_CHANGE_PATCH)
+            self._walk_quota = self._diff_quota._replace(output_bytes=limits.MAX_CHANGE_MESSAGES)
+        self._cat_files: dict[str, Git] = {}
+        self._sizes: dict[bytes, int] = {}
+        self.boundary = clone.shallow_boundary()
+        if self.boundary:
+            (self._shell / "shallow").write_text("".join(f"{sha}\n" for sha in self.boundary))
 
     def __enter__(self) -> Self:
         return self
@@ -73,15 +75,23 @@ class Objects:
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
 
-    def run(self, *args: str, lines: Sequence[str] = (), into: IO[bytes] | None = None) -> bytes:
-        stdin = "".join(f"{line}\n" for line in lines).encode()
-        return git(*SETTINGS, *args, env=self._env, stdin=stdin, into=into)
+    def parents(self, tip: str, known: str | None, most: int = -1) -> dict[str, list[str]]:
+        """The parents of each commit that `tip` reaches and `known`, if it still exists, does not."""
+        hidden = ["--ignore-missing", f"^{known}"] if known else []
+        output = self._run("rev-list", "--parents", f"--max-count={most}", tip, *hidden, "--")
+        return {row[0]: row[1:] for row in map(str.split, text(output).splitlines())}
 
-    def parents(self, tip: str, known_tip: str | None) -> dict[str, list[str]]:
-        """The parents of at least every commit that `tip` reaches and `known_tip` does not."""
-        known = [f"^{known_tip}"] if known_tip and self.size(known_tip.encode()) else []
-        rows = map(str.split, text(self.run("rev-list", "--parents", tip, *known, "--")).splitlines())
-        return {row[0]: row[1:] for row in rows}
+    def merge_base(self, one: str, other: str) -> str | None:
+        try:
+            return text(self._run("merge-base", one, other)).strip()
+        except GitError as error:
+            if error.status != 1:
+                raise
+            return None
+
+    def is_cut_off(self, sha: str) -> bool:
+        """Whether a shallow clone lacks this commit's parents. Its boundary may list a true root too."""
+        return sha in self.boundary and self.content(sha.encode()).split(b"\n", 2)[1].startswith(b"parent ")
 
     def headers(self, shas: Sequence[str]) -> list[Header]:
         rows = self._log(shas, ("%at", "%ct", "%an", "%ae", "%B"))
@@ -91,87 +101,99 @@ class Objects:
         """Each commit's author name and address after the .mailmap at `tip`."""
         return self._log(shas, ("%aN", "%aE"), "-c", f"mailmap.blob={tip}:.mailmap")
 
-    def _log(self, shas: Sequence[str], fields: Sequence[str], *settings: str) -> list[tuple[str, ...]]:
-        if not shas:
-            return []
-        layout = f"--format={'%x00'.join(fields)}"
-        output = self.run(*settings, "log", "--no-walk=unsorted", "--stdin", "-z", layout, lines=shas)
-        return list(zip(*[iter(text(output).split("\0")[:-1])] * len(fields), strict=True))
+    def find_in_tree(self, commit: str, entry: re.Pattern[bytes]) -> list[tuple[bytes, ...]]:
+        """Matches in the `ls-tree -r -z` listing. Of an endless tree, only the top folder is searched."""
+        quota = Quota(DEADLINE, limits.GIT_MEMORY, LONGEST_TREE_LISTING)
+        try:
+            with self._spooled(("ls-tree", "-r", "-z", commit), (), quota) as listing:
+                return entry.findall(listing)
+        except ChangeTooLarge:
+            return entry.findall(self._run("ls-tree", "-z", commit))
 
     def size(self, name: bytes) -> int:
         """An object's size in bytes, or 0 if there is no such object."""
-        size = _ask(self._sizes, name).split()[-1]
-        return int(size) if size.isdigit() else 0
+        if not name.strip(b"0"):
+            return 0
+        if name not in self._sizes:
+            with self._ask("--batch-check", name) as (size, _):
+                self._sizes[name] = size or 0
+        return self._sizes[name]
 
-    def content(self, blob: bytes) -> bytes:
-        size = _ask(self._contents, blob).split()[-1]
-        if not size.isdigit():
-            raise GitError(f"git object {text(blob)} is missing; Emblem needs a complete clone")
-        assert self._contents.stdout
-        return self._contents.stdout.read(int(size) + 1)[:-1]
+    def content(self, name: bytes) -> bytes:
+        with self._ask("--batch", name) as (size, output):
+            if size is None:
+                raise GitError(f"git object {text(name)} is missing; Emblem needs a complete clone")
+            if size > MAX_FILE_BYTES:
+                self._cat_files.pop("--batch").stop()
+                raise ChangeTooLarge(f"it needs a file of over {MAX_FILE_BYTES // MB} MB")
+            content = output.read(size + 1)
+        if len(content) <= size:
+            raise GitError(f"git object {text(name)} is damaged; Emblem needs a complete clone")
+        return content[:-1]
 
-    @cached_property
-    def _sizes(self) -> "subprocess.Popen[bytes]":
-        return self._cat_file("--batch-check")
+    def diffs(self, requests: Sequence[str], options: Sequence[str] = PATCH) -> Iterator[Diff]:
+        def start(args: Sequence[str], into: IO[bytes]) -> Git:
+            return Git([*SETTINGS, *args], self._env, into, self._diff_quota)
 
-    @cached_property
-    def _contents(self) -> "subprocess.Popen[bytes]":
-        return self._cat_file("--batch")
+        stream = DiffStream(start, requests, options, str(self._shell), self._batches_ahead)
+        return iter(self._cleanup.enter_context(closing(stream)))
 
-    def _cat_file(self, mode: str) -> "subprocess.Popen[bytes]":
-        pipe, env = subprocess.PIPE, environment(self._env)
-        return self._cleanup.enter_context(
-            subprocess.Popen(["git", "cat-file", mode], stdin=pipe, stdout=pipe, env=env)
-        )
+    def merge_diffs(self, first_parents: Mapping[str, str]) -> Iterator[tuple[Diff, Diff]]:
+        """For each merge, the files that differ from its first parent, and its combined diff."""
+        incoming = self.diffs([f"{sha} {parent}" for sha, parent in first_parents.items()], LISTING)
+        merges = list(first_parents)
+        # Looking for renames triples git's work, and matters only for a file that some parent lacks.
+        plain: list[str] = []
+        renaming = merges
+        if len(merges) > MANY_MERGES:
+            renaming = []
+            for sha, files in zip(merges, self.diffs(merges, COMBINED_LISTING), strict=True):
+                if isinstance(files, ChangeTooLarge):
+                    renaming.append(sha)
+                elif files:
+                    is_in_all = all(blob.strip(b"0") for file in files for blob in file.old_blobs)
+                    (plain if is_in_all else renaming).append(sha)
+        streams = dict.fromkeys(plain, self.diffs(plain, COMBINED))
+        streams |= dict.fromkeys(renaming, self.diffs(renaming, (*COMBINED, *RENAMES)))
+        return zip(incoming, (next(streams[sha]) if sha in streams else [] for sha in merges), strict=True)
 
-    def diffs(self, requests: Sequence[str], options: Sequence[str] = PATCH) -> Iterator[list[FileDiff]]:
-        """The diff for each `commit` or `commit base`, in order.
+    def _run(self, *args: str) -> bytes:
+        return Git([*SETTINGS, *args], self._env, quota=self._walk_quota).finish()
 
-        Several gits start at once and work ahead of the reader, spooling to files.
-        """
-        batches: deque[Sequence[str]] = deque()
-        start, size = 0, FIRST_BATCH
-        while start < len(requests):
-            batches.append(requests[start : start + size])
-            start, size = start + size, min(size * 2, LARGEST_BATCH)
-        running: deque[Future[IO[bytes]]] = deque()
-        pool = ThreadPoolExecutor(GIT_PROCESSES)  # Shared, one stream would queue behind another.
-        self._cleanup.callback(pool.shutdown, cancel_futures=True)
+    def _log(self, shas: Sequence[str], fields: Sequence[str], *settings: str) -> list[tuple[str, ...]]:
+        if not shas:
+            return []
+        log = (*settings, "log", "--no-walk=unsorted", "--stdin", "-z", f"--format={'%x00'.join(fields)}")
+        with self._spooled(log, shas, self._walk_quota) as output:
+            values = [value.decode(errors="replace") for value in LOG_FIELD.findall(output)]
+        return list(zip(*[iter(values)] * len(fields), strict=True))
 
-        def start_more() -> None:
-            while batches and len(running) < BATCHES_AHEAD:
-                running.append(pool.submit(self._spool, batches.popleft(), options))
+    @contextmanager
+    def _spooled(
+        self, args: Sequence[str], lines: Sequence[str], quota: Quota | None
+    ) -> Iterator[mmap.mmap | bytes]:
+        with tempfile.TemporaryFile(dir=self._shell) as spool:
+            Git([*SETTINGS, *args], self._env, spool, quota).finish("".join(f"{x}\n" for x in lines).encode())
+            if not os.fstat(spool.fileno()).st_size:
+                yield b""
+                return
+            with mmap.mmap(spool.fileno(), 0, access=mmap.ACCESS_READ) as output:
+                yield output
 
-        def read() -> Iterator[list[FileDiff]]:
-            while running:
-                spool = running.popleft().result()
-                start_more()
-                with spool, mmap.mmap(spool.fileno(), 0, access=mmap.ACCESS_READ) as output:
-                    yield from parse_commits(output)
-
-        start_more()
-        return read()
-
-    def _spool(self, requests: Sequence[str], options: Sequence[str]) -> IO[bytes]:
-        spool = tempfile.TemporaryFile(dir=self._shell)  # noqa: SIM115 (the reader closes it)
-        self.run(
-            "diff-tree",
-            "--stdin",
-            "--always",
-            "--root",
-            f"--format=tformat:{COMMIT_HEADER}",
-            *options,
-            lines=requests,
-            into=spool,
-        )
-        return spool
-
-
-def _ask(process: "subprocess.Popen[bytes]", name: bytes) -> bytes:
-    assert process.stdin and process.stdout
-    process.stdin.write(name + b"\n")
-    process.stdin.flush()
-    return process.stdout.readline()
+    @contextmanager
+    def _ask(self, mode: str, name: bytes) -> Iterator[tuple[int | None, IO[bytes]]]:
+        """The object's size, and the pipe on which the rest of the answer comes."""
+        if mode not in self._cat_files:
+            self._cat_files[mode] = self._cleanup.enter_context(Git([*SETTINGS, "cat-file", mode], self._env))
+        git = self._cat_files[mode]
+        assert git.process.stdin and git.process.stdout
+        with git.deadline():
+            git.process.stdin.write(name + b"\n")
+            git.process.stdin.flush()
+            size = git.process.stdout.readline().rpartition(b" ")[2].strip()
+            if not size:
+                raise GitError(f"git object {text(name)} is damaged; Emblem needs a complete clone")
+            yield int(size) if size.isdigit() else None, git.process.stdout
 
 
 def _time(field: str) -> int:

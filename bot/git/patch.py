@@ -10,7 +10,17 @@ from mmap import MADV_DONTNEED, mmap
 
 from msgspec import Struct
 
-from bot.git.process import text
+from bot.git import limits
+from bot.git.limits import ChangeTooLarge
+from bot.git.process import GitError, text
+
+SETTINGS = ("-c", f"core.bigFileThreshold={limits.MAX_FILE_BYTES}", "-c", "core.quotePath=true")
+LISTING = ("-r", "--raw", "--no-abbrev")
+RENAMES = ("-M", "-l1000")
+PATCH = (*LISTING, *RENAMES, "-p", "-U0", "--indent-heuristic")
+COMBINED_LISTING = (*LISTING, "-c", "--combined-all-paths")
+# Without a line of context, git leaves out lines of a combined hunk that the numbering needs.
+COMBINED = (*COMBINED_LISTING, "-p", "-U1")
 
 COMMIT_HEADER = "\x01" * 63  # The longer a marker, the further a search for it can skip.
 COMMIT_MARK = f"\n{COMMIT_HEADER}".encode()
@@ -18,9 +28,8 @@ FILE_MARK = b"\ndiff --"
 SUBMODULE = b"160000"
 HUNK_HEADER = re.compile(rb"(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@ ?([^\n]*)")
 NO_FINAL_NEWLINE = b"\n\\ No newline at end of file"
-# In a larger patch, such as an import of a library, whole new and deleted files are counted but not read.
-BULK_PATCH = 8 * 2**20
-MAX_PATCH = 64 * 2**20  # In a larger one, no file is read.
+STRIDE = 8 * limits.MB  # Of mapped output that stays in memory.
+LARGE = limits.MB  # A smaller patch can reach no limit.
 
 
 class Hunk(Struct, gc=False):
@@ -49,64 +58,105 @@ class FileDiff(Struct, gc=False):
     has_text: bool = True  # If not, the hunks have only their numbers.
 
 
-def parse_commits(output: mmap) -> Iterator[list[FileDiff]]:
+def commit_spans(output: mmap) -> Iterator[tuple[int, int]]:
     start = 0
     while start < len(output):
         end = len(output)
-        for at in range(start, end, BULK_PATCH):
-            if found := output.find(COMMIT_MARK, at, at + BULK_PATCH + len(COMMIT_MARK)) + 1:
+        for at in range(start, end, STRIDE):
+            if found := output.find(COMMIT_MARK, at, at + STRIDE + len(COMMIT_MARK)) + 1:
                 end = found
                 break
-            _release(output, at, at + BULK_PATCH)
-        yield parse_diff(output, start, end)
+            _release(output)
+        yield start, end
         start = end
 
 
 def parse_diff(output: mmap | bytes, start: int, end: int) -> list[FileDiff]:
+    """Git lists some files without a patch, such as one that a merge only renames, so they pair by name."""
     sections = _sections(output, start, end - 1)
-    listing = next(sections)
-    diffs = [_listed(line) for line in listing.split(b"\n") if line.startswith(b":")]
-    for diff, section in zip(diffs, sections, strict=False):
+    listing = next(sections, b"").split(b"\n", limits.MAX_FILES + 3)
+    if len(listing) > limits.MAX_FILES + 3:
+        raise ChangeTooLarge(f"it touches over {limits.MAX_FILES:,} files at once")
+    size, hunks_left = end - start, limits.MAX_HUNKS
+    diffs = []
+    section = next(sections, b"")
+    for line in listing:
+        if not line.startswith(b":"):
+            continue
+        diff, title = _listed(line)
+        diffs.append(diff)
+        if not section or not (section.startswith(title) or section == title[:-1]):
+            continue
         is_whole_file = diff.status in "AD"
-        if diff.status == "T":  # A file that becomes a link is printed as a deletion, then an addition.
+        if size > LARGE and not is_whole_file and (hunks_left := hunks_left - section.count(b"\n@@")) < 0:
+            raise ChangeTooLarge(f"it edits over {limits.MAX_HUNKS:,} places at once")
+        if len(diff.old_paths) > 1:
+            if diff.blob.strip(b"0") and diff.blob not in diff.old_blobs:  # Neither deleted nor only renamed.
+                diff.hunks = _combined_hunks(section, len(diff.old_paths))
+        elif diff.status == "T":  # A file that becomes a link is printed as a deletion, then an addition.
             removal, addition = _hunks(section), _hunks(next(sections))
             deleted, added = sum(h.deleted for h in removal), sum(h.added for h in addition)
             diff.hunks = [[Hunk(0, deleted, added, b"", b"".join(h.body for h in removal + addition))]]
-        elif len(diff.old_paths) > 1:
-            if diff.blob.strip(b"0") and diff.blob not in diff.old_blobs:  # Neither deleted nor only renamed.
-                diff.hunks = _combined_hunks(section, len(diff.old_paths))
         else:
             diff.hunks = [_hunks(section, 1 if is_whole_file else -1)]
         diff.is_binary = not any(diff.hunks) and b"\nBinary files " in section
-        if end - start > (BULK_PATCH if is_whole_file else MAX_PATCH) and any(diff.hunks):
-            diff.has_text = False
-            diff.hunks = [[Hunk(h.start, h.deleted, h.added) for h in hunks] for hunks in diff.hunks]
+        if size > (limits.BULK_PATCH if is_whole_file else limits.MAX_READ_PATCH):
+            _drop_text(diff)
+        section = next(sections, b"")
+    if section:
+        raise GitError(f"git printed a patch for a file that it did not list: {text(section[1:200])!r}")
+    if size > LARGE:
+        read = (hunk for diff in diffs if diff.has_text for hunk in diff.hunks[0])
+        if sum(hunk.added + hunk.deleted for hunk in read) > limits.MAX_READ_LINES:
+            for diff in diffs:
+                _drop_text(diff)
     return diffs
 
 
+def _drop_text(diff: FileDiff) -> None:
+    if any(diff.hunks):
+        diff.has_text = False
+        diff.hunks = [[Hunk(h.start, h.deleted, h.added) for h in hunks] for hunks in diff.hunks]
+
+
 def _sections(output: mmap | bytes, start: int, end: int) -> Iterator[bytes]:
-    while (found := output.find(FILE_MARK, start + 1, end)) >= 0:
+    """The listing, then each file's patch."""
+    while start < end:
+        found = output.find(FILE_MARK, start + 1, min(end, start + limits.MAX_SECTION_BYTES))
+        if found < 0:
+            found = end
+            if end - start > limits.MAX_SECTION_BYTES:
+                most = limits.MAX_SECTION_BYTES // limits.MB
+                raise ChangeTooLarge(f"its list of files, or one file's patch, is over {most} MB")
         yield output[start:found]
-        _release(output, start, found)
+        if start // STRIDE != found // STRIDE:
+            _release(output)
         start = found
-    yield output[start:end]
 
 
-def _release(output: mmap | bytes, start: int, end: int) -> None:
-    """Gives back the mapped pages each time reading passes a multiple of BULK_PATCH."""
-    if start // BULK_PATCH != end // BULK_PATCH and isinstance(output, mmap):
+def _release(output: mmap | bytes) -> None:
+    """Gives back the mapped pages."""
+    if isinstance(output, mmap):
         output.madvise(MADV_DONTNEED)
 
 
-def _listed(line: bytes) -> FileDiff:
+def _listed(line: bytes) -> tuple[FileDiff, bytes]:
+    """The file, and the line that starts its patch."""
     header, *names = line.split(b"\t")
+    if not line.startswith(b"::"):
+        old_mode, mode, old_blob, blob, status = header.split()
+        is_submodule = mode == SUBMODULE or (old_mode[1:] == SUBMODULE and status == b"D")
+        old, new = names[0], names[-1]
+        diff = FileDiff(chr(status[0]), [_path(old)], [old_blob], _path(new), blob, [[]], is_submodule)
+        old = b'"a/' + old[1:] if old.startswith(b'"') else b"a/" + old
+        new = b'"b/' + new[1:] if new.startswith(b'"') else b"b/" + new
+        return diff, b"\ndiff --git %s %s\n" % (old, new)
     fields = header.lstrip(b":").split()
     parents = len(fields) // 2 - 1
-    paths = [_path(name) for name in names]
-    blobs = fields[parents + 1 : -1]
-    is_submodule = fields[parents] == SUBMODULE or (fields[0] == SUBMODULE and fields[-1] == b"D")
-    status = chr(fields[-1][0]) if parents == 1 else "M"
-    return FileDiff(status, paths[:parents], blobs[:-1], paths[-1], blobs[-1], [[]] * parents, is_submodule)
+    *old_paths, path = map(_path, names)
+    *old_blobs, blob = fields[parents + 1 : -1]
+    diff = FileDiff("M", old_paths, old_blobs, path, blob, [[]] * parents, fields[parents] == SUBMODULE)
+    return diff, b"\ndiff --combined %s\n" % names[-1]
 
 
 def _path(name: bytes) -> str:
@@ -129,6 +179,8 @@ def _hunks(section: bytes, most: int = -1) -> list[Hunk]:
 
 def _combined_hunks(section: bytes, parents: int) -> list[list[Hunk]]:
     """A merge's diff, which has a column of signs for each parent, as one ordinary diff per parent."""
+    if section.count(b"\n") * parents > 2 * limits.MAX_READ_LINES:
+        raise ChangeTooLarge(f"a merge in it changes over {limits.MAX_READ_LINES:,} lines of one file")
     pieces = [piece.split(b"\n") for piece in section.split(b"\n" + b"@" * (parents + 1) + b" ")[1:]]
     return [list(_hunks_against(pieces, parent, parents)) for parent in range(parents)]
 

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from bot.errors import EmblemError
 from bot.git.clone import Clone
-from bot.git.objects import PATCH, SETTINGS, Header, Objects
-from bot.git.patch import FileDiff, parse_diff
-from bot.git.process import GitError, text
+from bot.git.objects import Header, Objects
+from bot.git.patch import PATCH, SETTINGS, FileDiff, parse_diff
+from bot.git.spool import readable
 from bot.history.blame.edits import names_in
 from bot.history.blame.lines import NOBODY
 from bot.history.cache import HistoryCache
@@ -52,10 +52,9 @@ def examine(
             shas, diffs, header = [], _staged(clone, base), Header(now, now, "", "", "")
         else:
             base = _merge_base(objects, base, head) if base else _first_parent(objects, head)
-            shas = text(
-                objects.run("rev-list", "--no-merges", head, *([f"^{base}"] if base else []), "--")
-            ).split()
-            diffs, header = next(objects.diffs([f"{head} {base}".strip()])), objects.headers([head])[0]
+            shas = [sha for sha, parents in objects.parents(head, base).items() if len(parents) < 2]
+            diffs = readable(next(objects.diffs([f"{head} {base}".strip()])))
+            header = objects.headers([head])[0]
         conventions = Conventions.at(objects, history.tip)
         parents = objects.parents(head or base, history.tip)
         order = landing_order(head or base, parents, {step.sha for step in history.steps})
@@ -93,14 +92,13 @@ def _examined(commit: Commit, known: int) -> Examined:
 
 
 def _merge_base(objects: Objects, base: str, head: str) -> str:
-    try:
-        return text(objects.run("merge-base", base, head)).strip()
-    except GitError as error:
-        raise EmblemError(f"{base[:7]} and {head[:7]} have no commit in common in this clone") from error
+    if found := objects.merge_base(base, head):
+        return found
+    raise EmblemError(f"{base[:7]} and {head[:7]} have no commit in common in this clone")
 
 
 def _first_parent(objects: Objects, sha: str) -> str:
-    return "".join(text(objects.run("rev-list", "--parents", "-1", sha, "--")).split()[1:2])
+    return "".join(objects.parents(sha, None, most=1)[sha][:1])
 
 
 def _staged(clone: Clone, base: str) -> list[FileDiff]:

@@ -22,7 +22,7 @@ class Conventions:
 
     @classmethod
     def at(cls, objects: Objects, tip: str) -> "Conventions":
-        entries = TREE_ENTRY.findall(objects.run("ls-tree", "-r", "-z", tip))
+        entries = objects.find_in_tree(tip, TREE_ENTRY)
         files = {text(path): text(objects.content(blob)) for blob, path in entries}
         ignored = re.findall(r"\b[0-9a-f]{40,64}\b", _uncommented(files.pop(".git-blame-ignore-revs", "")))
         mailmap = files.pop(".mailmap", "")

@@ -4,7 +4,8 @@ import time
 from collections.abc import Container, Iterator, Mapping, Sequence
 
 from bot.errors import EmblemError
-from bot.git.objects import COMBINED, LISTING, Header, Objects
+from bot.git.objects import Header, Objects
+from bot.git.spool import readable
 from bot.history.blame.edits import names_in
 from bot.history.blame.file_versions import FileVersions
 from bot.history.blame.lines import MAX_COMMITS, NOBODY
@@ -52,8 +53,7 @@ class Scanner:
         objects, steps, commits, shas = self._objects, self.steps, self.commits, list(self.step_of)
         merges = {sha: shas[parents[0]] for sha, parents in self._new.items() if len(parents) > 1}
         patches = objects.diffs([sha for sha in self._new if sha not in merges])
-        incoming = objects.diffs([f"{sha} {parent}" for sha, parent in merges.items()], LISTING)
-        combined = objects.diffs(list(merges), COMBINED)
+        merged = objects.merge_diffs(merges)
         headers = objects.headers(list(self._new))
 
         clock, branch_start = commits[-1].clock if commits else 0, len(commits)
@@ -65,14 +65,16 @@ class Scanner:
             count = len(commits) + (sha not in merges)
             forked_at = count if on_main_line else max((steps[p].forked_at for p in parents), default=0)
             if sha in merges:
-                self.ownership.record_merge(number, parents, next(incoming), next(combined))
+                self.ownership.record_merge(number, parents, *map(readable, next(merged)))
             else:
                 clock = _advanced(clock, [*(step.date for step in steps[-2:]), date])
                 # A shallow clone's oldest commit seems to write every line.
                 is_boundary = sha in objects.boundary
                 blame, position = (NOBODY, NOBODY) if is_boundary else (number, len(commits))
                 parent = parents[0] if parents else None
-                files = self.ownership.read(next(patches), parent, blame, position, sha in self._ignored)
+                files = self.ownership.read(
+                    readable(next(patches)), parent, blame, position, sha in self._ignored
+                )
                 self.ownership.record(files, number, blame, NOBODY if sha in self._ignored else position)
                 files = [] if is_boundary else files
                 names = names_in(files)

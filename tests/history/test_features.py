@@ -5,7 +5,7 @@ import json
 import pytest
 
 from benchmarks.fit_comment_syntax import comment_forms, lexers_by_name
-from bot.git import objects, patch
+from bot.git import limits
 from bot.history.blame.syntax import COMMENT_FORMS
 from bot.history.file_kinds import FileKinds
 from bot.history.people import is_bot
@@ -173,8 +173,8 @@ def test_a_sha256_repository(repo, emblem):
 
 
 def test_what_is_past_a_limit_is_set_aside_visibly(repo, emblem, rows, monkeypatch):
-    monkeypatch.setattr(patch, "BULK_PATCH", 1200)
-    repo.commit("Huge file", {"huge.c": "x;\n" * (objects.MAX_FILE_BYTES // 3 + 1), "small.c": "y;\n"})
+    monkeypatch.setattr(limits, "BULK_PATCH", 1200)
+    repo.commit("Huge file", {"huge.c": "x;\n" * (limits.MAX_FILE_BYTES // 3 + 1), "small.c": "y;\n"})
     repo.commit("Huge commit", {"long.c": "z;\n" * 500})
 
     summary = emblem("scan", "--repo", repo.path).stdout

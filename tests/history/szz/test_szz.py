@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from bot.git import patch
+from bot.git import limits
 
 C_FILE = """#include <stdio.h>
 
@@ -156,7 +156,7 @@ def test_a_fix_inside_a_block_comment_blames_nobody(repo, blamed, path, text):
 
 
 def test_a_file_from_a_bulk_import_is_read_when_first_edited(repo, blamed, monkeypatch):
-    monkeypatch.setattr(patch, "BULK_PATCH", 1200)
+    monkeypatch.setattr(limits, "BULK_PATCH", 1200)
     imported = repo.commit("Import", {"a.c": "/*\n teh words\n*/\n" + FUNCTION, "b.c": "int b;\n" * 200})
 
     assert blamed(replace(repo, "Fix a typo", "teh", "the")) == []
