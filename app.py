@@ -1,14 +1,31 @@
-"""The App for any WSGI server, as `app:app`. `emblem serve` runs the same application on waitress."""
+"""The App for any WSGI server, as `app:app`. `emblem serve` runs the same application on waitress.
+
+Importing this module starts nothing, and neither does `create_app()`.
+"""
 
 import atexit
+from functools import cache
+
+from flask import Flask
 
 from bot.logs import configure_logs
-from bot.settings import Settings
-from bot.web.app import Server
+from bot.web.app import create_app
 from bot.web.environment import public_url
+from bot.web.server import server_of
 
-configure_logs()
-server = Server(Settings.from_environment())
-server.start(public_url())
-atexit.register(server.stop)
-app = server.app
+
+@cache
+def start_app() -> Flask:
+    """The application, with its worker running until this process ends."""
+    configure_logs()
+    app = create_app()
+    server_of(app).start(public_url())
+    atexit.register(server_of(app).stop)
+    return app
+
+
+def __getattr__(name: str) -> Flask:
+    """A WSGI server asks for `app` when it is about to serve."""
+    if name == "app":
+        return start_app()
+    raise AttributeError(name)

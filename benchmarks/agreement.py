@@ -17,7 +17,8 @@ def sizes(project: Project, position: int) -> tuple[list[int], list[int]]:
     listing = text(project.clone.run("log", "-1", "--numstat", "-M", "--format=", commit.sha))
     rows = [line.replace("-", "0").split("\t") for line in listing.splitlines()]
     theirs = [len(rows), sum(int(row[0]) for row in rows), sum(int(row[1]) for row in rows)]
-    return [int(project.history.features[position, column]) for column in (2, 4, 5)], theirs
+    files = commit.files
+    return [len(files), sum(file.added for file in files), sum(file.deleted for file in files)], theirs
 
 
 def owners(project: Project, files: Sequence[tuple[str, str]]) -> Iterator[tuple[list[str], list[str]]]:

@@ -32,7 +32,9 @@ def clone(full_name: str) -> Path:
 
 
 def open_clone(home: Path | str, full_name: str) -> Project:
-    return locate(Settings(Path(home), f"sqlite:///{home}/emblem.sqlite"), str(clone(full_name)))
+    project = locate(Settings(Path(home), f"sqlite:///{home}/emblem.sqlite"), str(clone(full_name)))
+    project.fetch_and_scan()
+    return project
 
 
 @dataclass(frozen=True)

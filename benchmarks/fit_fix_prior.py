@@ -7,14 +7,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from sklearn.feature_extraction.text import CountVectorizer
 
 from benchmarks.common import clone, data_file
 from bot.history.file_kinds import FileKinds
 from bot.studies.label_files import read_labelled
 from models.fixes.prior import SHIPPED, Prior
-from models.fixes.sparse import Rows, fit_logistic
 from models.fixes.terms import BIAS, SAYS_FIX, WORD_PREFIXES, Diff, Example, terms
-from models.text import declaration
+from models.logistic import PriorLogisticRegression
+from models.message import declaration
 
 HUMAN_LABELLED = ("libmesh", "lammps")
 # Repository -> licence, newest commit read, and how many are read.
@@ -110,15 +111,13 @@ def fit_terms(
     sources: list[Source], spreads: Mapping[str, float], start: Mapping[str, float]
 ) -> dict[str, float]:
     """Moves the terms in `spreads` from their weights in `start`."""
-    columns = {term: column for column, term in enumerate(spreads)}
     commits = [(found, source.noun_discount) for source in sources for found in source.terms]
-    rows = Rows.of(sorted(columns[term] for term in found if term in columns) for found, _ in commits)
+    rows = CountVectorizer(analyzer=list, vocabulary=list(spreads)).transform(found for found, _ in commits)
     offsets = [
         sum(start.get(t, 0) for t in found) - discount * (SAYS_FIX in found) for found, discount in commits
     ]
     labels = np.concatenate([source.is_fix for source in sources])
-    no_extras = np.empty((len(rows), 0))
-    moves, _ = fit_logistic(rows, np.array(list(spreads.values())), no_extras, np.array(offsets), labels)
+    moves = PriorLogisticRegression(0, list(spreads.values())).fit(rows, labels, offset=offsets).coef_
     return {**start, **{term: start.get(term, 0) + move for term, move in zip(spreads, moves, strict=True)}}
 
 

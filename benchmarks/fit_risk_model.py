@@ -7,14 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from benchmarks.common import open_clone
+from bot.analysis.pipeline import retrain
 from bot.analysis.risk.backtest import Truth, known_truths
-from bot.analysis.risk.features import history_features, history_ledger
-from bot.analysis.risk.walk import fixes_known_then, suspicions
+from bot.analysis.risk.features import history_features
 from bot.project.project import Project
+from models.logistic import PriorLogisticRegression
 from models.risk.features import FEATURES
-from models.risk.outcomes import Suspicions, outcomes_at
-from models.risk.scale import Yardstick, measure
-from models.risk.score import Scorer, fit_logistic
+from models.risk.outcomes import LinkArrays, outcomes_at
+from models.risk.scale import RiskScale, build_scale
+from models.risk.score import LogisticScorer
 from models.risk.shipped import SHIPPED
 
 TRAINING = (
@@ -45,38 +46,42 @@ class Sample:
     name: str
     first_commit: str
     features: np.ndarray
-    suspicions: Suspicions
+    links: LinkArrays
     is_fix: np.ndarray
 
     @property
     def truths(self) -> list[Truth]:
-        truths = known_truths(outcomes_at(len(self.is_fix), self.suspicions, self.is_fix), self.suspicions)
+        truths = known_truths(outcomes_at(len(self.is_fix), self.links, self.is_fix), self.links)
         return [truth for truth in truths if truth.inducing[truth.rows].sum() >= FEWEST_NAMED]
 
 
 def read_sample(name: str, project: Project) -> Sample:
-    is_fix = fixes_known_then(project)
-    features = history_features(history_ledger(project), is_fix)
-    return Sample(name, project.history.commits[0].sha, features, suspicions(project), is_fix)
+    snapshot = retrain(project)
+    is_fix = snapshot.fixes_by_prior
+    features = history_features(snapshot.feature_table, is_fix)
+    return Sample(name, project.history.commits[0].sha, features, snapshot.links, is_fix)
 
 
-def fit_shipped(samples: Sequence[Sample]) -> Yardstick:
+def fit_shipped(samples: Sequence[Sample]) -> tuple[LogisticScorer, RiskScale]:
     weights = _common_weights(samples)
     # Then one slope and intercept that make the score a probability of our own labels.
     own = [
         (sample.features, truth) for sample in samples for truth in sample.truths if truth.name == "labels"
     ]
     odds = np.concatenate([np.log1p(features[truth.rows]) @ weights for features, truth in own])
-    slope, intercept = fit_logistic(
-        np.column_stack([odds, np.ones(len(odds))]),
-        np.concatenate([truth.inducing[truth.rows] for _, truth in own]),
-        np.concatenate([np.full(len(truth.rows), REFERENCE_ROWS / len(truth.rows)) for _, truth in own]),
-        start=np.zeros(2),
-        stiffness=np.full(2, 0.01),
+    slope, intercept = (
+        PriorLogisticRegression(prior_scale=10)
+        .fit(
+            np.column_stack([odds, np.ones(len(odds))]),
+            np.concatenate([truth.inducing[truth.rows] for _, truth in own]),
+            np.concatenate([np.full(len(truth.rows), REFERENCE_ROWS / len(truth.rows)) for _, truth in own]),
+        )
+        .coef_
     )
     # The shipped levels serve young repositories, so they come from the projects' own beginnings.
     reference = np.vstack([sample.features[:REFERENCE_ROWS] for sample in samples])
-    return measure(Scorer(weights * slope, float(intercept)), reference)
+    scorer = LogisticScorer(weights * slope, float(intercept))
+    return scorer, build_scale(scorer, reference)
 
 
 def _common_weights(samples: Sequence[Sample]) -> np.ndarray:
@@ -90,18 +95,22 @@ def _common_weights(samples: Sequence[Sample]) -> np.ndarray:
                 labels.append(inducing[era])
                 weight.append(np.full(len(era), TOTAL_WEIGHT[name] / inducing[rows].sum()))
     eras = np.repeat(np.eye(len(inputs)), [len(era) for era in inputs], axis=0)
-    stiffness = np.r_[np.full(len(FEATURES), 5), np.full(len(inputs), 0.01)]
+    precision = np.r_[np.full(len(FEATURES), 5), np.full(len(inputs), 0.01)]
     design = np.hstack([np.vstack(inputs), eras])
-    fitted = fit_logistic(design, np.concatenate(labels), np.concatenate(weight), 0 * stiffness, stiffness)
+    fitted = (
+        PriorLogisticRegression(0, precision**-0.5)
+        .fit(design, np.concatenate(labels), np.concatenate(weight))
+        .coef_
+    )
     return fitted[: len(FEATURES)]
 
 
-def as_toml(model: Yardstick, samples: Iterable[Sample]) -> str:
-    features = zip(FEATURES, model.scorer.weights, model.typical, strict=True)
+def as_toml(scorer: LogisticScorer, model: RiskScale, samples: Iterable[Sample]) -> str:
+    features = zip(FEATURES, scorer.weights, model.typical, strict=True)
     lines = [
         "# Written by `python -m benchmarks.fit_risk_model`.",
         "# log-odds of a later fix = intercept + the sum over features of weight * ln(1 + value)",
-        f"intercept = {model.scorer.intercept:.3f}",
+        f"intercept = {scorer.intercept:.3f}",
         "",
         "# For histories too short to have levels of their own: the tree, the risk that parts low from",
         "# medium, and the risks of these projects' early commits at every fifth percentile.",
@@ -113,7 +122,7 @@ def as_toml(model: Yardstick, samples: Iterable[Sample]) -> str:
         ),
         "]",
         f"boundary = {model.boundary:.4f}",
-        f"ladder = {model.ladder[::5].round(4).tolist()}",
+        f"quantiles = {model.quantiles[::5].round(4).tolist()}",
         "",
         "[features]",
         *(
@@ -131,7 +140,7 @@ def as_toml(model: Yardstick, samples: Iterable[Sample]) -> str:
 def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         samples = [read_sample(name, open_clone(home, name)) for name in TRAINING]
-    SHIPPED.write_text(as_toml(fit_shipped(samples), samples), "utf-8")
+    SHIPPED.write_text(as_toml(*fit_shipped(samples), samples), "utf-8")
     print(SHIPPED.read_text("utf-8"))
 
 

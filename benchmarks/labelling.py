@@ -19,7 +19,6 @@ from benchmarks.fit_fix_prior import (
     fit_table,
     human_source,
 )
-from bot.analysis.pipeline import train
 from bot.analysis.session import Session
 from bot.store.answers import Verdict
 from bot.studies.label_files import LabelledCommits, read_labelled
@@ -114,24 +113,18 @@ def quality() -> None:
 def speed() -> None:
     with tempfile.TemporaryDirectory() as home:
         project = open_clone(home, "openvswitch/ovs")
-        train(project)
         session = Session(project, "benchmark", keep_going=True)
         to_question: list[float] = []
-        to_models = []
         question = session.next_question()
         while question and len(to_question) < TIMED_ANSWERS:
             started = time.perf_counter()
             session.answer(question, Verdict.FIX if len(to_question) % 2 else Verdict.NOT_FIX)
             question = session.next_question()
             to_question.append(time.perf_counter() - started)
-            if len(to_question) % 10 == 0:
-                train(project)
-                to_models.append(time.perf_counter() - started)
-    steps = {"The next question": to_question, "Also the links and the risk model": to_models}
     print_table(
         f"Seconds from an answer on ovs ({len(project.history.commits)} commits, {len(to_question)} answers)",
         ["Until", "Median", "Slowest"],
-        [[step, median(seconds), max(seconds)] for step, seconds in steps.items()],
+        [["New labels, a new risk model and the next question", median(to_question), max(to_question)]],
     )
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.common import clone, data_file, open_clone, print_table, run_emblem
+from bot.analysis.pipeline import Pipeline, retrain
 from bot.analysis.risk.backtest import backtest
 from bot.analysis.risk.check import assess
 from bot.project.project import Project
@@ -42,7 +43,8 @@ PULL_REQUESTS_EACH = 60
 def against_size(home: str) -> None:
     rows: defaultdict[str, list[tuple[Any, ...]]] = defaultdict(list)
     for name in (*HELD_OUT, ORDINARY):
-        for evaluation in backtest(open_clone(home, name)).evaluations:
+        pipeline = Pipeline(open_clone(home, name))
+        for evaluation in backtest(pipeline.snapshot(), pipeline.kamei.get()).evaluations:
             rows[evaluation.truth].append((name, evaluation.inducing, *_figures(evaluation)))
     header = ["Repository", "Inducing", "AUC", "Lines added", "Gain", "Paper's tree", "Top 20%", "By size"]
     for truth, found in rows.items():
@@ -59,7 +61,7 @@ def _figures(evaluation: Evaluation) -> list[float]:
 
 
 def pull_request_levels(project: Project) -> None:
-    steps = project.history.steps
+    snapshot, steps = retrain(project), project.history.steps
     merges = [step for step in steps if step.on_main_line and step.is_merge and step.pull_request]
     rows = []
     for fewest, most in PULL_REQUEST_LENGTHS:
@@ -67,7 +69,7 @@ def pull_request_levels(project: Project) -> None:
         changes = (
             project.change(*(steps[p].sha for p in step.parents[:2])) for step in chosen[-PULL_REQUESTS_EACH:]
         )
-        levels = Counter(assess(project, change).level for change in changes)
+        levels = Counter(assess(snapshot, change).level for change in changes)
         rows.append([f"{fewest} to {most}", *(levels[level] for level in Level)])
     print_table(f"Levels of the latest merged pull requests of {ORDINARY}", ["Commits", *Level], rows)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.common import Run, clone, open_clone, print_table, run_emblem, run_timed
-from bot.analysis.pipeline import train
+from bot.analysis.pipeline import sync
 from tests.histories import grow
 from tests.repos import Repo
 
@@ -49,7 +49,7 @@ def new_commits() -> None:
         for behind in range(50, -1, -10):
             project.branch = f"HEAD~{behind}"
             started = time.perf_counter()
-            train(project)
+            sync(project)
             seconds.append(time.perf_counter() - started)
     print_table(
         "Ten new commits on ovs, with both models retrained", ("Median of 5, s",), [(median(seconds[1:]),)]

@@ -2,12 +2,12 @@
 
 import re
 import shutil
-import subprocess
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from bot.errors import EmblemError
+from bot.git.clone import git_version
 from bot.github.app import GitHubApp
 from bot.github.credentials import credentials_path, require_credentials
 from bot.github.errors import Refused, Unavailable
@@ -66,9 +66,7 @@ def _settings(settings: Settings) -> str:
 
 
 def _git() -> str:
-    if not shutil.which("git"):
-        raise EmblemError("git is not on PATH; install it")
-    version = subprocess.run(["git", "--version"], capture_output=True, text=True).stdout.strip()
+    version = git_version()
     if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_GIT:
         raise EmblemError(f"{version} is too old; install {OLDEST_GIT[0]}.{OLDEST_GIT[1]} or later")
     return version

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from bot.analysis.labels.fixes import fix_labels
-from bot.analysis.risk.model import inducing, scores
-from bot.history.records import FEATURE_NAMES
-from bot.project.project import Project
+import numpy as np
+
+from bot.analysis.kamei import FEATURE_NAMES
+from bot.analysis.snapshot import Snapshot
 
 FIX_COLUMN = FEATURE_NAMES.index("ndev")
 COLUMNS = (
@@ -16,13 +16,11 @@ COLUMNS = (
 )
 
 
-def commit_rows(project: Project) -> Iterator[tuple[object, ...]]:
+def commit_rows(snapshot: Snapshot, kamei: np.ndarray) -> Iterator[tuple[object, ...]]:
     """In landing order, under COLUMNS."""
-    history, labels = project.history, fix_labels(project)
-    is_inducing, risk = inducing(project), scores(project)
-    for position, (commit, row) in enumerate(
-        zip(history.commits, history.features.round(4).tolist(), strict=True)
-    ):
+    history, labels = snapshot.history, snapshot.labels
+    is_inducing, risk = snapshot.risk.outcomes.inducing, snapshot.risk.scores
+    for position, (commit, row) in enumerate(zip(history.commits, kamei.round(4).tolist(), strict=True)):
         features = [int(value) if value.is_integer() else value for value in row]
         features.insert(FIX_COLUMN, int(labels.is_fix[position]))
         yield (

@@ -1,41 +1,105 @@
-"""The whole pipeline, from new commits to trained models."""
+"""The whole analysis, from a clone and people's answers to a snapshot.
 
-from dataclasses import dataclass
+    commits ──► terms ──► fix model ──► which commits are fixes ──┐
+       │        answers ──────┘                                   ├──► inducing commits ──► risk model
+       └──► SZZ links, from every commit as if it were a fix ─────┘
 
-from bot.analysis.labels.fixes import fix_labels
-from bot.analysis.risk.model import risk_model
+A stage is stale when one of its arguments in `Pipeline` is. So a new commit makes every stage stale, but the
+`incremental` ones redo only the new commits. A new answer makes stale only the stages below `answers`, and
+needs no scan.
+"""
+
+from functools import partial
+
+from bot.analysis.answers.current import match_answers
+from bot.analysis.kamei import kamei_features
+from bot.analysis.labels.fixes import fit_fix_model, fixes_by_prior, label_commits
+from bot.analysis.labels.progress import label_progress
+from bot.analysis.labels.terms import add_hints, encode_history
+from bot.analysis.risk.features import tabulate_history
+from bot.analysis.risk.model import fit_risk_model, score_commits, training_set
+from bot.analysis.risk.walk import szz_links, walk_history
+from bot.analysis.snapshot import Snapshot
+from bot.analysis.topics.themes import describe_themes, fit_theme_model
+from bot.analysis.topics.types import label_types, read_types
+from bot.history.update import Progress
+from bot.project.config import read_config
 from bot.project.project import Project
+from bot.project.stages import Node, derived, given
+from bot.store.answers import log_stamp, read_hints, read_log
 
 
-@dataclass(frozen=True)
-class ScanSummary:
-    name: str
-    commits: int
-    merges: int
-    fixes: int
-    answers: int
-    inducing: int
-    set_aside: list[tuple[str, str]]  # (commit, path) of each file change that is past a size limit.
-    notes: list[str]
+def sync(project: Project, progress: Progress | None = None) -> Snapshot:
+    """Fetch, scan the new commits, and run the stages that are stale."""
+    project.fetch_and_scan(progress)
+    return retrain(project)
 
 
-def train(project: Project) -> None:
-    """Each stage redoes only what the new commits or answers have made out of date."""
-    project.update()
-    risk_model(project)
+def retrain(project: Project) -> Snapshot:
+    """`sync` without git's part: enough after an answer."""
+    return Pipeline(project).snapshot()
 
 
-def summarise_scan(project: Project) -> ScanSummary:
-    history, labels, model = project.history, fix_labels(project), risk_model(project)
-    return ScanSummary(
-        name=project.repository.name,
-        commits=len(history.commits),
-        merges=len(history.steps) - len(history.commits),
-        fixes=int(labels.is_fix.sum()),
-        answers=int(labels.answered.sum()),
-        inducing=int(model.outcomes.inducing.sum()),
-        set_aside=[
-            (commit.sha, file.path) for commit in history.commits for file in commit.files if file.set_aside
-        ],
-        notes=model.notes,
-    )
+class Pipeline:
+    """Reads the inputs and declares the stages, in order. A stage runs only when its `get` is called."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        stage, incremental = project.stages.stage, project.stages.incremental
+        scanned, database = project.history, (project.engine, project.repository.id)
+
+        # The inputs.
+        history = Node(lambda: scanned, scanned.stamp, basis=scanned.lineage)
+        log = Node(partial(read_log, *database), log_stamp(*database), basis="")
+        self.hints = given(read_hints(*database))
+        self.config, self.config_error = stage(
+            "config", lambda h: read_config(project.clone, h.tip), history
+        ).get()
+
+        # From the commits alone.
+        own_terms = incremental("terms", encode_history, history)
+        self.fixes_by_prior = stage("fixes_by_prior", fixes_by_prior, own_terms)
+        self.links = stage("links", szz_links, history)
+        self.feature_table = incremental("feature_table", tabulate_history, history)
+        self.walk = incremental(
+            "walk", walk_history, history, self.feature_table, self.links, self.fixes_by_prior
+        )
+
+        # Which commits are fixes.
+        self.answers = incremental("answers", partial(match_answers, project.clone), history, log)
+        self.terms = derived(add_hints, history, own_terms, self.hints)
+        fix_model = stage("fix_model", fit_fix_model, self.terms, self.answers)
+        self.labels = stage("fixes", label_commits, fix_model, self.terms, self.answers)
+        self.progress = stage("progress", label_progress, self.terms, self.labels)
+
+        # Which commits are risky.
+        training = derived(training_set, self.feature_table, self.links, self.labels)
+        risk_model = stage("risk_model", fit_risk_model, training, self.walk)
+        self.risk = stage("risk", score_commits, risk_model, training, self.walk)
+
+        # Not in the snapshot: only the commands that print these pay for them.
+        self.kamei = stage("kamei", kamei_features, history)
+        readings = incremental("types", read_types, history, given(self.config.types))
+        self.types = derived(label_types, readings, self.labels)
+        self.theme_model = incremental("theme_model", fit_theme_model, history)
+        self.themes = stage(
+            "themes", describe_themes, history, self.theme_model, self.types, self.labels, self.risk
+        )
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(
+            repository=self._project.repository,
+            history=self._project.history,
+            config=self.config,
+            config_error=self.config_error,
+            hints=self.hints.get(),
+            answers=self.answers.get(),
+            terms=self.terms.get(),
+            labels=self.labels.get(),
+            progress=self.progress.get(),
+            fixes_by_prior=self.fixes_by_prior.get(),
+            links=self.links.get(),
+            feature_table=self.feature_table.get(),
+            walk=self.walk.get(),
+            risk=self.risk.get(),
+        )

@@ -1,17 +1,14 @@
 """The periodic report: recent commits, riskiest first, and the open questions."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.analysis.labels.progress import LabelProgress, label_progress
+from bot.analysis.labels.progress import LabelProgress
 from bot.analysis.labels.questions import Question
 from bot.analysis.labels.questions import questions as choose_questions
-from bot.analysis.risk.backtest import track_record
-from bot.analysis.risk.model import CommitRisk, rank, risk_model
+from bot.analysis.risk.ranking import CommitRisk, rank
+from bot.analysis.snapshot import Snapshot
 from bot.analysis.topics.types import work_mix
-from bot.history.kamei import DAY
-from bot.history.records import Commit
-from bot.project.project import Project
+from bot.history.order import DAY
 from models.risk.tree import Tree
 
 
@@ -30,30 +27,35 @@ class Report:
 
 
 def build_report(
-    project: Project,
+    snapshot: Snapshot,
     since_seconds: float,
     limit: int,
     questions: int = 10,
-    include: Callable[[Commit], bool] = lambda _: True,
 ) -> Report:
-    history, model = project.history, risk_model(project)
-    window = [position for position in history.recent(since_seconds) if include(history.commits[position])]
+    history, model = snapshot.history, snapshot.risk
+    window = [
+        position
+        for position in history.recent(since_seconds)
+        if not snapshot.config.ignore.has_commit(history.commits[position])
+    ]
     return Report(
-        name=project.repository.name,
+        name=snapshot.repository.name,
         days=since_seconds / DAY,
         in_window=len(window),
-        commits=rank(project, window, limit),
-        mix=work_mix(project, window),
-        questions=_questions(project, questions, include),
-        progress=label_progress(project),
-        track_record=track_record(project),
+        commits=rank(snapshot, window, limit),
+        mix=work_mix(snapshot, window),
+        questions=_questions(snapshot, questions),
+        progress=snapshot.progress,
+        track_record=model.track_record,
         tree=model.tree,
         notes=model.notes,
     )
 
 
-def _questions(project: Project, count: int, include: Callable[[Commit], bool]) -> list[Question]:
-    commits = project.history.commits
-    included = list(filter(include, commits)) if count else []
+def _questions(snapshot: Snapshot, count: int) -> list[Question]:
+    commits = snapshot.history.commits
+    included = (
+        [commit for commit in commits if not snapshot.config.ignore.has_commit(commit)] if count else []
+    )
     among = included if len(included) < len(commits) else None
-    return choose_questions(project, count, among, audit=True) if included else []
+    return choose_questions(snapshot, count, among, audit=True) if included else []

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-from bot.analysis.labels.fixes import fix_labels
 from bot.analysis.labels.progress import doubt_by_answers
-from bot.analysis.risk.backtest import backtest
+from bot.analysis.risk.backtest import Backtest
+from bot.analysis.snapshot import Snapshot
 from bot.analysis.topics.activity import BusyFile, Period, busiest_files, mix_over_time
-from bot.analysis.topics.types import history_types
-from bot.project.project import Project
+from bot.analysis.topics.types import CommitTypes
 from models.evaluation.rankings import Evaluation
 
 
@@ -20,14 +19,14 @@ class Charts:
     most_fixed: list[BusyFile]
 
 
-def gather_charts(project: Project) -> Charts:
-    commits, tested = project.history.commits, backtest(project)
+def gather_charts(snapshot: Snapshot, tested: Backtest, types: list[CommitTypes]) -> Charts:
+    commits = snapshot.history.commits
     # The score is calibrated to Emblem's own labels, so both backtest charts use those.
     evaluation = next((one for one in tested.evaluations if one.truth == "labels"), None)
     return Charts(
         evaluation=evaluation,
         backtest_notes=tested.notes,
-        doubt=doubt_by_answers(project),
-        over_time=mix_over_time(commits, [types.main for types in history_types(project)]),
-        most_fixed=busiest_files(commits, fix_labels(project).is_fix)[1],
+        doubt=doubt_by_answers(snapshot.terms, snapshot.labels),
+        over_time=mix_over_time(commits, [found.main for found in types]),
+        most_fixed=busiest_files(commits, snapshot.labels.is_fix)[1],
     )

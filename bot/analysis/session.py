@@ -3,9 +3,9 @@
 import numpy as np
 
 from bot.analysis.answers.recording import record_answers
-from bot.analysis.labels.fixes import fix_labels
 from bot.analysis.labels.progress import found_share
 from bot.analysis.labels.questions import Question, open_to_questions, questions
+from bot.analysis.pipeline import retrain
 from bot.project.project import Project
 from bot.store.answers import Verdict
 
@@ -16,9 +16,10 @@ class Session:
     def __init__(self, project: Project, by: str, keep_going: bool) -> None:
         self._project, self._by, self._keep_going = project, by, keep_going
         self.given: list[Question] = []
+        self.snapshot = retrain(project)
 
     def next_question(self) -> Question | None:
-        return next(iter(questions(self._project, 1, keep_going=self._keep_going)), None)
+        return next(iter(questions(self.snapshot, 1, keep_going=self._keep_going)), None)
 
     @property
     def farewell(self) -> str:
@@ -27,31 +28,35 @@ class Session:
         return "More answers would change little, so that is all. `--keep-going` asks anyway."
 
     def found_share(self) -> float:
-        return found_share(fix_labels(self._project))
+        return found_share(self.snapshot.labels)
 
     def answer(self, question: Question, verdict: Verdict) -> None:
-        record_answers(self._project, [question.sha], verdict, self._by, "terminal")
+        self._record(question, verdict)
         self.given.append(question)
 
     def undo(self) -> Question:
         question = self.given.pop()
-        record_answers(self._project, [question.sha], Verdict.UNDO, self._by, "terminal")
+        self._record(question, Verdict.UNDO)
         return question
+
+    def _record(self, question: Question, verdict: Verdict) -> None:
+        record_answers(self._project, [question.sha], verdict, self._by, "terminal")
+        self.snapshot = retrain(self._project)
 
 
 class PaperSession(Session):
     """Asks what the paper's learner would, ten at a time. The answers go to the same log."""
 
     def __init__(self, project: Project, by: str, keep_going: bool) -> None:
-        from models.fixes.paper import PaperLabeller  # Only this method needs scikit-learn.
+        from models.fixes.paper import PaperLabeller
 
         super().__init__(project, by, keep_going)
         self._labeller = PaperLabeller([commit.message for commit in project.history.commits])
         self._batch: list[int] = []
 
     def next_question(self) -> Question | None:
-        labels = fix_labels(self._project)
-        is_open = open_to_questions(self._project, labels)
+        labels = self.snapshot.labels
+        is_open = open_to_questions(self.snapshot)
         self._batch = [position for position in self._batch if is_open[position]]
         if not self._batch:
             self._labeller.learn(labels.answers)
@@ -60,12 +65,12 @@ class PaperSession(Session):
         if not self._batch:
             return None
         position = self._batch[0]
-        commit = self._project.history.commits[position]
+        commit = self.snapshot.history.commits[position]
         return Question.about(
             commit, labels.probability[position], f"The paper's method {self._labeller.phase}."
         )
 
     def found_share(self) -> float:
         """Here a fix is found only once a person has confirmed it."""
-        found = sum(fix_labels(self._project).answers.values())
+        found = sum(self.snapshot.labels.answers.values())
         return found / max(self._labeller.estimated_fixes, found, 1)

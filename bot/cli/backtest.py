@@ -19,10 +19,12 @@ def backtest(predictions: Path | None, output_format: str, repo: str) -> None:
 
     Each commit is scored with only what was known before it, beside three simple baselines.
     """
+    from bot.analysis.pipeline import Pipeline
     from bot.analysis.risk.backtest import backtest as run_backtest
     from bot.views.backtest import backtest_json, backtest_text, predictions_csv
 
-    result = run_backtest(open_project(repo))
+    pipeline = Pipeline(open_project(repo))
+    result = run_backtest(pipeline.snapshot(), pipeline.kamei.get())
     if predictions:
         write_output(predictions_csv(result), predictions)
     write_output(backtest_json(result) if output_format == "json" else backtest_text(result))

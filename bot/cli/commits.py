@@ -10,6 +10,8 @@ from bot.cli.common import example, open_project, repo_option, write_output
 def commits(repo: str) -> None:
     """Print each commit's features, labels and risk as CSV."""
     from bot.analysis.commit_table import COLUMNS, commit_rows
+    from bot.analysis.pipeline import Pipeline
     from bot.views.tables import write_csv
 
-    write_output(write_csv(COLUMNS, commit_rows(open_project(repo))))
+    pipeline = Pipeline(open_project(repo))
+    write_output(write_csv(COLUMNS, commit_rows(pipeline.snapshot(), pipeline.kamei.get())))

@@ -12,6 +12,7 @@ import click
 from bot.errors import EmblemError
 
 if TYPE_CHECKING:
+    from bot.analysis.snapshot import Snapshot
     from bot.project.project import Project
 
 repo_option = click.option(
@@ -75,7 +76,14 @@ def open_project(repo: str) -> "Project":
 
     project = locate(Settings.from_environment(), repo)
     with progress_bar("Reading history") as advance:
-        project.update(advance)
+        project.fetch_and_scan(advance)
     if project.history.is_shallow:
         say("This clone is shallow, so older commits cannot be blamed. `git fetch --unshallow` gets them.")
     return project
+
+
+def open_snapshot(repo: str) -> "tuple[Project, Snapshot]":
+    from bot.analysis.pipeline import retrain
+
+    project = open_project(repo)
+    return project, retrain(project)

@@ -34,7 +34,6 @@ def label(repo: str, method: str, keep_going: bool) -> None:
     Each answer is saved at once, so you can stop whenever you like.
     """
     from bot.analysis.answers.recording import local_user
-    from bot.analysis.labels.progress import label_progress
     from bot.analysis.session import PaperSession, Session
     from bot.cli.keys import key_presses
 
@@ -42,17 +41,16 @@ def label(repo: str, method: str, keep_going: bool) -> None:
     session = (PaperSession if method == "paper" else Session)(project, local_user(project), keep_going)
     with key_presses() as keys, suppress(KeyboardInterrupt):
         _ask(project, session, keys)
-    write_output(f"\n{click.wrap_text(label_progress(project).sentence)}")
+    write_output(f"\n{click.wrap_text(session.snapshot.progress.sentence)}")
 
 
 def _ask(project: "Project", session: "Session", keys: Iterator[str]) -> None:
-    from bot.analysis.labels.fixes import fix_labels
     from bot.store.answers import Verdict
     from bot.views.questions import question_card, session_status
 
     question = session.next_question()
     while question:
-        status = session_status(len(fix_labels(project).answer_order), session.found_share())
+        status = session_status(len(session.snapshot.labels.answers), session.found_share())
         write_output(f"\n{status}\n{question_card(question)}\n{KEYS}")
         key = next((key for key in map(str.lower, keys) if key in "".join(VERDICTS) + "udq"), "q")
         if key == "q":

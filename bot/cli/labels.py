@@ -18,17 +18,15 @@ def labels() -> None:
 @repo_option
 def set_answer(sha: str, verdict: str, repo: str) -> None:
     """Answer about one commit, or withdraw the answer."""
-    from bot.analysis.answers.current import current_answers
-    from bot.analysis.answers.recording import find_commit, local_user, record_answers
-    from bot.analysis.pipeline import train
+    from bot.analysis.answers.recording import local_user, record_answers
+    from bot.analysis.pipeline import Pipeline
     from bot.store.answers import Verdict
-    from bot.views.questions import standing_text
+    from bot.views.questions import answer_text
 
     project = open_project(repo)
-    commit = find_commit(project, sha)
+    commit = project.commit(sha)
     record_answers(project, [commit.sha], Verdict(verdict), local_user(project), "command")
-    train(project)
-    say(standing_text(commit, *current_answers(project, [commit])))
+    say(answer_text(commit, *Pipeline(project).answers.get().about(project.history, [commit])))
 
 
 @labels.command("import", epilog=example("emblem labels import answers.csv --repo owner/name"))
@@ -41,11 +39,10 @@ def import_file(file: Path, skip_unknown: bool, repo: str) -> None:
     It needs the columns sha and is_fix, and may have by and at.
     """
     from bot.analysis.answers.transfer import import_answers
-    from bot.analysis.pipeline import train
+    from bot.analysis.pipeline import Pipeline
 
     project = open_project(repo)
-    imported = import_answers(project, file, skip_unknown)
-    train(project)
+    imported = import_answers(project, Pipeline(project).answers.get(), file, skip_unknown)
     say(imported.sentence)
 
 
@@ -55,6 +52,7 @@ def import_file(file: Path, skip_unknown: bool, repo: str) -> None:
 def export(whole_log: bool, repo: str) -> None:
     """Print the answers that stand for this branch's commits, as CSV."""
     from bot.analysis.answers.transfer import exported_answers, format_time
+    from bot.analysis.pipeline import Pipeline
     from bot.store.answers import Verdict, read_log
     from bot.views.tables import write_csv
 
@@ -64,5 +62,6 @@ def export(whole_log: bool, repo: str) -> None:
         entries = [(a.sha, a.verdict.value, a.by, format_time(a.at), a.source) for a in log]
         write_output(write_csv(("sha", "verdict", "by", "at", "source"), entries))
     else:
-        rows = [(a.sha, a.verdict == Verdict.FIX, a.by, format_time(a.at)) for a in exported_answers(project)]
+        current = exported_answers(project.history, Pipeline(project).answers.get())
+        rows = [(a.sha, a.verdict == Verdict.FIX, a.by, format_time(a.at)) for a in current]
         write_output(write_csv(("sha", "is_fix", "by", "at"), rows))

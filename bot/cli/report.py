@@ -33,19 +33,22 @@ def _seconds(_context: click.Context, _option: click.Parameter, period: str) -> 
 @repo_option
 def report(since: int, limit: int, output_format: str, output: Path | None, repo: str) -> None:
     """List recent commits, riskiest first, and open questions."""
+    from bot.analysis.pipeline import Pipeline
     from bot.analysis.report import build_report
-    from bot.project.config import read_config
     from bot.project.locate import commit_address
     from bot.views.report import report_json, report_markdown, report_text
 
     project = open_project(repo)
-    ignore = read_config(project).ignore
-    result = build_report(project, since, limit, include=lambda commit: not ignore.has_commit(commit))
+    pipeline = Pipeline(project)
+    snapshot = pipeline.snapshot()
+    result = build_report(snapshot, since, limit)
     if output_format == "html":
         from bot.analysis.report_charts import gather_charts
+        from bot.analysis.risk.backtest import backtest
         from bot.views.html.report import report_html
 
-        text = report_html(result, gather_charts(project), result.name, commit_address(project))
+        charts = gather_charts(snapshot, backtest(snapshot, pipeline.kamei.get()), pipeline.types.get())
+        text = report_html(result, charts, result.name, commit_address(project))
     elif output_format == "markdown":
         text = report_markdown(result, commit_address(project))
     else:

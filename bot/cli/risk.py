@@ -2,7 +2,7 @@ import sys
 
 import click
 
-from bot.cli.common import example, format_option, open_project, repo_option, write_output
+from bot.cli.common import example, format_option, open_snapshot, repo_option, write_output
 from bot.errors import EmblemError
 
 
@@ -22,14 +22,13 @@ def risk(revision: str | None, staged: bool, fail_on: str | None, output_format:
     A range is scored from its merge base, as a pull request is. Default: HEAD.
     """
     from bot.analysis.risk.check import assess
-    from bot.project.config import read_config
     from bot.views.risk import risk_json, risk_markdown, risk_text
 
     if staged and revision is not None:
         raise EmblemError("give a revision or --staged, not both")
-    project = open_project(repo)
+    project, snapshot = open_snapshot(repo)
     change = project.staged() if staged else project.change(*_ends("HEAD" if revision is None else revision))
-    result = assess(project, change, read_config(project).ignore.has_path)
+    result = assess(snapshot, change)
     views = {"text": risk_text, "markdown": risk_markdown, "json": risk_json}
     write_output(views[output_format](result))
     if fail_on and result.level in (fail_on, "high"):

@@ -2,14 +2,13 @@
 
 import click
 
-from bot.cli.common import example, open_project, repo_option, write_output
+from bot.cli.common import example, open_snapshot, repo_option, write_output
 
 
 @click.command(epilog=example("emblem scan --repo ~/src/project"))
 @repo_option
 def scan(repo: str) -> None:
     """Read new commits, train the models and print a summary."""
-    from bot.analysis.pipeline import summarise_scan
     from bot.views.scan import scan_text
 
-    write_output(scan_text(summarise_scan(open_project(repo))))
+    write_output(scan_text(open_snapshot(repo)[1]))

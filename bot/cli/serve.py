@@ -15,12 +15,14 @@ def serve(host: str, port: int) -> None:
     from waitress.server import create_server
 
     from bot.logs import configure_logs
-    from bot.settings import Settings
-    from bot.web.app import MAX_BODY_BYTES, Server
+    from bot.web.app import create_app
+    from bot.web.server import server_of
+    from bot.web.webhook import MAX_BODY_BYTES
 
-    server = Server(Settings.from_environment())
+    app = create_app()
+    server = server_of(app)
     try:
-        listener = create_server(server.app, host=host, port=port, max_request_body_size=MAX_BODY_BYTES)
+        listener = create_server(app, host=host, port=port, max_request_body_size=MAX_BODY_BYTES)
     except (OSError, ValueError) as error:
         raise EmblemError(f"cannot listen on {host}:{port}: {error}") from error
     configure_logs()

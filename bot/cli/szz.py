@@ -29,7 +29,7 @@ def szz(repo: str, fixes: Path | None, method: str, ignore_stated: bool, output_
 
     The JSON is PySZZ's: each entry gains inducing_commit_hash.
     """
-    from bot.analysis.labels.fixes import fix_labels
+    from bot.analysis.pipeline import Pipeline
     from bot.analysis.suspects.fix_lists import FIX_KEY, read_fix_list
     from bot.analysis.suspects.tracing import Tracer, resolve_fixes
     from bot.views.szz import suspects_csv, suspects_json
@@ -37,7 +37,7 @@ def szz(repo: str, fixes: Path | None, method: str, ignore_stated: bool, output_
     entries = read_fix_list(fixes) if fixes else None
     project = open_project(repo)
     if entries is None:
-        labelled = zip(project.history.commits, fix_labels(project).is_fix, strict=True)
+        labelled = zip(project.history.commits, Pipeline(project).labels.get().is_fix, strict=True)
         entries = [{"repo_name": project.repository.name, FIX_KEY: c.sha} for c, is_fix in labelled if is_fix]
     resolved = resolve_fixes(project, entries)
     suspects = list(Tracer(project, method == "basic", not ignore_stated).trace([sha for sha, _ in resolved]))

@@ -13,9 +13,14 @@ def topics(repo: str, output_format: str, refit: bool) -> None:
     """Show the kinds of work, its themes, and where fixes go."""
     from dataclasses import asdict
 
+    from bot.analysis.pipeline import Pipeline
     from bot.analysis.topics.overview import find_topics
     from bot.views.tables import to_json
     from bot.views.topics import topics_text
 
-    found = find_topics(open_project(repo), refit)
+    project = open_project(repo)
+    if refit:
+        project.stages.discard("theme_model", "themes")
+    pipeline = Pipeline(project)
+    found = find_topics(pipeline.snapshot(), pipeline.types.get(), pipeline.themes.get())
     write_output(to_json(asdict(found)) if output_format == "json" else topics_text(found))

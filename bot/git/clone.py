@@ -1,15 +1,24 @@
-"""A user's clone or the App's mirror. Emblem only reads it."""
+"""A user's clone or the App's mirror. Emblem writes only in its own mirrors."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from bot.errors import EmblemError
 from bot.git.process import GitError, git, text
 
 
+@dataclass(frozen=True)
 class Clone:
-    def __init__(self, path: Path) -> None:
+    path: Path
+    # Linked work trees have their own HEAD and index, and share everything else.
+    git_dir: Path
+    common_dir: Path
+
+    @classmethod
+    def at(cls, path: Path) -> "Clone":
+        """The repository that `path` is in."""
         if not path.is_dir():
             raise EmblemError(f"{path} is not a git repository")
         try:
@@ -20,9 +29,12 @@ class Clone:
             if "not a git repository" in str(error):
                 raise EmblemError(f"{path.resolve()} is not a git repository") from error
             raise
-        self.path = path.resolve()
-        # Linked work trees have their own HEAD and index, and share everything else.
-        self.git_dir, self.common_dir = (Path(os.fsdecode(line)) for line in found.splitlines())
+        return cls(path.resolve(), *(Path(os.fsdecode(line)) for line in found.splitlines()))
+
+    @classmethod
+    def mirror(cls, path: Path) -> "Clone":
+        """One of our own, which the first fetch creates."""
+        return cls(path, path, path)
 
     def run(self, *args: str, env: Mapping[str, str] = {}) -> bytes:
         return git("-C", str(self.path), "--git-dir", str(self.git_dir), *args, env=env)
@@ -37,6 +49,67 @@ class Clone:
             ).strip()
         except GitError as error:
             raise EmblemError(f"unknown revision: {revision}") from error
+
+    def find(self, revision: str | None) -> str | None:
+        """As `resolve`, but None where the clone has no such commit."""
+        try:
+            return self.resolve(revision) if revision else None
+        except EmblemError:
+            return None
+
+    def ref_target(self, ref: str) -> str | None:
+        """The id that `ref` holds, whether or not the clone has that object."""
+        try:
+            return text(self.run("rev-parse", "--verify", "--end-of-options", ref)).strip()
+        except GitError:
+            return None
+
+    def has_refs(self) -> bool:
+        return bool(self.run("for-each-ref", "--count=1"))
+
+    def is_ancestor(self, sha: str, tip: str | None) -> bool:
+        """False too if the clone lacks either."""
+        try:
+            return tip is not None and not self.run("rev-list", "-1", sha, f"^{tip}", "--")
+        except GitError:
+            return False
+
+    def parents(self, sha: str) -> list[str]:
+        return text(self.run("rev-list", "--parents", "-1", sha, "--")).split()[1:]
+
+    def root(self) -> str | None:
+        """The first commit of HEAD's main line."""
+        try:
+            return text(self.run("rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")).strip()
+        except GitError:
+            return None
+
+    def newest(self, limit: int, head: str, excluding: Sequence[str] = (), merges: bool = True) -> list[str]:
+        """Commits that `head` reaches and none of `excluding` does, oldest first."""
+        options = ["--reverse", f"-{limit}", *([] if merges else ["--no-merges"])]
+        return text(self.run("rev-list", *options, head, *(f"^{sha}" for sha in excluding), "--")).split()
+
+    def edits_to(self, path: str, tip: str, limit: int) -> list[str]:
+        """The main-line commits that changed `path`, newest first."""
+        return text(self.run("rev-list", "--first-parent", f"-{limit}", tip, "--", path)).split()
+
+    def tagged_graph(self) -> dict[str, list[str]]:
+        """The parents of every commit that a tag reaches, parents before children."""
+        listing = text(self.run("rev-list", "--tags", "--parents", "--topo-order", "--reverse"))
+        return {sha: parents for sha, *parents in map(str.split, listing.splitlines())}
+
+    def setting(self, key: str, default: str = "") -> str:
+        return text(self.run("config", f"--default={default}", key)).strip()
+
+    def point_head_at(self, ref: str) -> None:
+        self.run("symbolic-ref", "HEAD", ref)
+
+    def is_intact(self) -> bool:
+        try:
+            self.run("fsck", "--connectivity-only", "--no-dangling")
+        except GitError:
+            return False
+        return True
 
     def read_file(self, revision: str, path: str) -> bytes | None:
         try:
@@ -59,3 +132,7 @@ class Clone:
         """The commits whose parents a shallow clone lacks."""
         shallow = self.common_dir / "shallow"
         return frozenset(shallow.read_text().split() if shallow.exists() else ())
+
+
+def git_version() -> str:
+    return text(git("--version")).strip()

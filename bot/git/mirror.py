@@ -63,7 +63,7 @@ def fetch(mirror: Path, url: str, refspecs: Sequence[str], token: str | None = N
         if len(list(mirror.glob("objects/pack/*.pack"))) > MOST_PACKS:
             with suppress(GitError, GitTimeout):  # The mirror is only slower for it.
                 remote.run("gc", "--quiet", allowance=lambda: LONGEST_FETCH)
-    return Clone(mirror)
+    return Clone.mirror(mirror)
 
 
 def _create(mirror: Path, hashing: str) -> None:

@@ -116,7 +116,7 @@ class Changes(Struct):
 class Payload(Struct):
     action: str = ""
     installation: Identified | None = None
-    sender: Account | None = None
+    stated_sender: Account | None = field(name="sender", default=None)
     account: Account | None = None
     repository: Repository | None = None
     repositories: list[Repository] | None = None
@@ -134,3 +134,7 @@ class Payload(Struct):
     requested_action: RequestedAction | None = None
     merge_group: MergeGroup | None = None
     changes: Changes | None = None
+
+    @property
+    def sender(self) -> Account:
+        return self.stated_sender or Account()

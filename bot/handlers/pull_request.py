@@ -3,47 +3,73 @@
 import msgspec
 
 from bot.analysis.answers.recording import carry_answer, change_verdict, record_hints
-from bot.analysis.labels import questions as label_questions
-from bot.analysis.pipeline import train
+from bot.analysis.labels.questions import questions
+from bot.analysis.pipeline import retrain
 from bot.analysis.risk.check import assess
-from bot.github.payloads import Thread
+from bot.analysis.snapshot import Snapshot
+from bot.github.payloads import Payload, Thread
 from bot.handlers.common.asking import as_asked, ask
 from bot.handlers.common.changes import pull_change
 from bot.handlers.common.hints import gather_hints
 from bot.handlers.common.posting import is_posted, post_check
-from bot.handlers.context import Visit, find_commit, stored_config
-from bot.handlers.tasks import CheckRisk, Excuse, Merged, Pull
+from bot.handlers.context import JobContext, stored_config
+from bot.handlers.routing import handles, route
+from bot.handlers.tasks import CheckRisk, Merged, PostUnscored, Pull
 from bot.history.change import Change
-from bot.project.config import CONFIG_PATH, ConfigMistake, RepoConfig, config_at
+from bot.project.config import CONFIG_PATH, ConfigError, RepoConfig, config_at
 from bot.store.posts import Asked
 from bot.views.github.checks import RISK_CHECK, Content, ignored_check, risk_check, unscored_check
+from models.references import closed_numbers
 
 
-def on_check_risk(visit: Visit, task: CheckRisk) -> None:
-    pull, config = task.pull, visit.config
-    key = f"risk:{visit.job.id}" if task.again else _key(pull)
+@route("pull_request", "opened", "reopened", "synchronize", "ready_for_review", "edited")
+def pull_changed(payload: Payload) -> CheckRisk | None:
+    has_new_base = payload.changes is not None and payload.changes.base is not None
+    if (about := payload.pull_request) and (payload.action != "edited" or has_new_base):
+        return CheckRisk(Pull.described(about, about.number or payload.number))
+    return None
+
+
+@route("merge_group", "checks_requested")
+def queued(payload: Payload) -> CheckRisk | None:
+    if group := payload.merge_group:
+        return CheckRisk(Pull(0, group.head_sha, group.base_ref.removeprefix("refs/heads/"), group.base_sha))
+    return None
+
+
+@handles(CheckRisk)
+def on_check_risk(context: JobContext, task: CheckRisk) -> None:
+    check_pull(context, context.sync(), task)
+
+
+def check_pull(context: JobContext, snapshot: Snapshot, task: CheckRisk) -> None:
+    """Post the risk check, then ask whether the pull request is a fix if that is unclear."""
+    pull, config = task.pull, snapshot.config
+    key = f"risk:{context.job.id}" if task.again else _key(pull)
     if not _covers(config, pull):
         return
     if config.ignore.has_author(pull.author):
         if config.risk.enabled:
-            _post(visit, key, pull, ignored_check())
+            _post(context, key, pull, ignored_check())
         return
-    if not (change := pull_change(visit, pull)):
+    if not (change := pull_change(context, pull)):
         return
-    if config.risk.enabled and not is_posted(visit, key):
-        result = assess(visit.project, change, config.ignore.has_path)
+    if config.risk.enabled and not is_posted(context, key):
+        result = assess(snapshot, change)
         _post(
-            visit,
+            context,
             key,
             pull,
-            risk_check(result, visit.commit_url, config.risk.annotations, _mistake(visit, change)),
+            risk_check(
+                result, context.commit_url, config.risk.annotations, _config_error(context, snapshot, change)
+            ),
         )
 
     def choose() -> list[Asked]:
-        if change_verdict(visit.project, change):
+        if change_verdict(snapshot.history, snapshot.answers, change):
             return []
-        questions = label_questions.questions(visit.project, 1, [change.whole.commit])
-        return [as_asked(question, pull.number, change.base) for question in questions]
+        unclear = questions(snapshot, 1, [change.whole.commit])
+        return [as_asked(question, pull.number, change.base) for question in unclear]
 
     if (
         pull.number
@@ -51,28 +77,41 @@ def on_check_risk(visit: Visit, task: CheckRisk) -> None:
         and config.questions.pull_requests
         and not config.ignore.has_commit(change.whole.commit)
     ):
-        ask(visit, pull.head, Thread(pull.number), choose)
+        ask(context, snapshot, pull.head, Thread(pull.number), choose)
 
 
-def on_excuse(visit: Visit, task: Excuse) -> None:
+@handles(PostUnscored)
+def on_unscored(context: JobContext, task: PostUnscored) -> None:
     """Scoring keeps failing, and a required check must not leave the merge waiting."""
-    config = stored_config(visit.tracked)
-    if _covers(config, task.pull) and config.risk.enabled and not is_posted(visit, _key(task.pull)):
-        _post(visit, f"risk:{visit.job.id}", task.pull, unscored_check())
+    config = stored_config(context.tracked)
+    if _covers(config, task.pull) and config.risk.enabled and not is_posted(context, _key(task.pull)):
+        _post(context, f"risk:{context.job.id}", task.pull, unscored_check())
 
 
-def on_merged(visit: Visit, task: Merged) -> None:
-    if not visit.config.enabled or not find_commit(visit.project.clone, task.landed):
+@route("pull_request", "closed")
+def closed(payload: Payload) -> Merged | None:
+    if (about := payload.pull_request) and about.merged and about.merge_commit_sha:
+        pull, labels = (
+            Pull.described(about, about.number or payload.number),
+            [label.name for label in about.labels],
+        )
+        return Merged(pull, about.merge_commit_sha, labels, closed_numbers(about.body or ""))
+    return None
+
+
+@handles(Merged)
+def on_merged(context: JobContext, task: Merged) -> None:
+    snapshot, project = context.sync(), context.project
+    if not snapshot.config.enabled or not project.clone.find(task.landed):
         return
-    if not (change := pull_change(visit, task.pull)):
+    if not (change := pull_change(context, task.pull)):
         return
-    carry_answer(visit.project, change, task.landed)
-    position = visit.project.history.position
-    landed = task.landed if task.landed in position else task.pull.head
-    if visit.config.hints:
-        record_hints(visit.project, landed, task.labels)
-    gather_hints(visit, ((landed, number) for number in task.closes))
-    train(visit.project)
+    carry_answer(project, snapshot.answers, change, task.landed)
+    if snapshot.config.hints:
+        landed = task.landed if task.landed in snapshot.history.position else task.pull.head
+        record_hints(project, landed, task.labels)
+        gather_hints(context, ((landed, number) for number in task.closes))
+    retrain(project)
 
 
 def _covers(config: RepoConfig, pull: Pull) -> bool:
@@ -85,16 +124,16 @@ def _key(pull: Pull) -> str:
     return f"risk:{pull.head}:{pull.base_branch}"
 
 
-def _post(visit: Visit, key: str, pull: Pull, content: Content) -> None:
-    post_check(visit, key, RISK_CHECK, pull.head, content, pull=msgspec.to_builtins(pull))
+def _post(context: JobContext, key: str, pull: Pull, content: Content) -> None:
+    post_check(context, key, RISK_CHECK, pull.head, content, pull=msgspec.to_builtins(pull))
 
 
-def _mistake(visit: Visit, change: Change) -> ConfigMistake | None:
+def _config_error(context: JobContext, snapshot: Snapshot, change: Change) -> ConfigError | None:
     """A change to the settings is checked before it lands, though only landed settings are obeyed."""
     if not any(file.path == CONFIG_PATH for file in change.whole.commit.files):
-        return visit.mistake
+        return snapshot.config_error
     try:
-        config_at(visit.project, change.head)
-    except ConfigMistake as mistake:
-        return mistake
+        config_at(context.project.clone, change.head)
+    except ConfigError as error:
+        return error
     return None

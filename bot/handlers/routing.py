@@ -1,130 +1,119 @@
-"""Turns a delivery into jobs. Runs inside the webhook request, so it asks GitHub and git nothing."""
+"""Which job a delivery becomes, and which function runs that job. Handler modules register both here.
+
+A route runs inside the webhook request, so it asks GitHub and git nothing.
+"""
 
 import time
+from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
+from typing import Any, TypeVar
 
-from msgspec.structs import replace
 from sqlalchemy import Engine
 
-from bot.github.payloads import Payload, PullRequest, Thread, is_bot
-from bot.handlers import tasks
-from bot.handlers.common.commands import closed_numbers, parse_commands
-from bot.handlers.tasks import AnyTask, Job, Origin, Pull
-from bot.store.tracked import list_tracked
-from bot.views.github.controls import REPORT_MARKER, changed_ticks, read_button
+from bot.github.payloads import Payload, is_bot
+from bot.handlers.context import JobContext
+from bot.handlers.tasks import AnyTask, Job, Origin, Task
 
 REDELIVERY_WINDOW = 7 * 86_400  # GitHub Enterprise Server's; github.com's is three days.
-EVENTS = (
-    *("check_run", "check_suite", "commit_comment", "issue_comment", "issues", "merge_group", "pull_request"),
-    *("installation", "installation_repositories", "installation_target", "push", "repository"),
-)
-INSTALLATION_TASKS: dict[str, AnyTask] = {
-    "created": tasks.Install(),
-    "unsuspend": tasks.Install(),
-    "new_permissions_accepted": tasks.Install(),
-    "suspend": tasks.Suspend(),
-    "deleted": tasks.Remove(),
-}
-SCORED_ACTIONS = ("opened", "reopened", "synchronize", "ready_for_review")
+
+Work = list[tuple[Origin, AnyTask]]
+RepositoryRoute = TypeVar("RepositoryRoute", bound=Callable[[Payload], AnyTask | None])
+InstallationRoute = Callable[[Engine, int, Payload], Work]
+Handler = TypeVar("Handler", bound=Callable[[JobContext, Any], None])
+
+
+@dataclass(frozen=True)
+class _Route:
+    event: str
+    actions: tuple[str, ...]  # Empty for all.
+    work: InstallationRoute
+
+
+_routes: list[_Route] = []
+_handlers: dict[type[Task], Callable[[JobContext, Any], None]] = {}
+
+
+def route(
+    event: str, *actions: str, people_only: bool = False
+) -> Callable[[RepositoryRoute], RepositoryRoute]:
+    """The function gives the task for the event's repository, or None.
+
+    `people_only` leaves out bots: our own writes come back as events, and no bot's word is an answer.
+    """
+
+    def register(to_task: RepositoryRoute) -> RepositoryRoute:
+        @route_installation(event, *actions)
+        def work(_: Engine, installation_id: int, payload: Payload) -> Work:
+            if people_only and (
+                not payload.sender.login or is_bot(payload.sender.login, payload.sender.type)
+            ):
+                return []
+            if payload.repository and (task := to_task(payload)):
+                return [(Origin.described(payload.repository, installation_id), task)]
+            return []
+
+        return to_task
+
+    return register
+
+
+def route_installation(event: str, *actions: str) -> Callable[[InstallationRoute], InstallationRoute]:
+    """For an event that is about several repositories."""
+
+    def register(work: InstallationRoute) -> InstallationRoute:
+        _routes.append(_Route(event, actions, work))
+        return work
+
+    return register
+
+
+def handles(*tasks: type[Task]) -> Callable[[Handler], Handler]:
+    """The function runs in the worker, and must be safe to repeat from its start."""
+
+    def register(handler: Handler) -> Handler:
+        _handlers.update(dict.fromkeys(tasks, handler))
+        return handler
+
+    return register
+
+
+def routed_events() -> list[str]:
+    _load_handlers()
+    return sorted({each.event for each in _routes})
 
 
 def jobs_for(engine: Engine, guid: str, event: str, payload: Payload) -> list[Job]:
-    if payload.installation is None:
-        return []
-    work: list[tuple[Origin, AnyTask]] = []
-    if event.startswith("installation"):
-        work = _installation_work(engine, payload.installation.id, event, payload)
-    elif payload.repository and (task := _repository_task(event, payload)):
-        work = [(Origin.described(payload.repository, payload.installation.id), task)]
-    return [Job(f"{guid}:{origin.github_id}", origin, task) for origin, task in work]
-
-
-def _installation_work(
-    engine: Engine, id_: int, event: str, payload: Payload
-) -> list[tuple[Origin, AnyTask]]:
-    if event == "installation_repositories":
-        added = [(Origin.described(entry, id_), tasks.Install()) for entry in payload.repositories_added]
-        return [
-            *added,
-            *((Origin.described(entry, id_), tasks.Remove()) for entry in payload.repositories_removed),
-        ]
-    origins = {known.github_id: Origin.known(known) for known in list_tracked(engine, installation_id=id_)}
-    if event == "installation_target" and payload.account and (owner := payload.account.login):
-        return [
-            (replace(o, name=f"{owner}/{o.name.partition('/')[2]}"), tasks.Update()) for o in origins.values()
-        ]
-    task = INSTALLATION_TASKS.get(payload.action)
-    origins |= {entry.id: Origin.described(entry, id_) for entry in payload.repositories or ()}
-    return [(origin, task) for origin in origins.values()] if task else []
-
-
-def _repository_task(event: str, payload: Payload) -> AnyTask | None:
-    match event, payload.action:
-        case "push", _ if (
-            payload.ref.startswith("refs/heads/") and payload.after and payload.after.strip("0")
+    _load_handlers()
+    for each in _routes:
+        if (
+            payload.installation
+            and each.event == event
+            and (not each.actions or payload.action in each.actions)
         ):
-            branch = payload.ref.removeprefix("refs/heads/")
-            if not branch.startswith("gh-readonly-queue/"):
-                return tasks.Push(branch, payload.before, payload.after)
-        case "pull_request", _ if payload.pull_request:
-            return _pull_task(payload, payload.pull_request)
-        case "merge_group", "checks_requested" if group := payload.merge_group:
-            branch = group.base_ref.removeprefix("refs/heads/")
-            return tasks.CheckRisk(Pull(0, group.head_sha, branch, group.base_sha))
-        case (("check_run" | "check_suite"), "rerequested") if (
-            check := payload.check_run or payload.check_suite
-        ):
-            return tasks.Rerun(check.head_sha, check.name)
-        case "repository", "deleted":
-            return tasks.Remove()
-        case "repository", ("renamed" | "transferred" | "edited" | "archived" | "unarchived"):
-            return tasks.Update()
-        case _ if payload.sender and not is_bot(payload.sender.login, payload.sender.type):
-            # Our own writes come back as events, and no bot's word is a person's answer.
-            return _personal_task(event, payload, payload.sender.login)
-    return None
+            work = each.work(engine, payload.installation.id, payload)
+            return [Job(f"{guid}:{origin.github_id}", origin, task) for origin, task in work]
+    return []
 
 
-def pull_of(about: PullRequest, number: int) -> Pull:
-    author = about.user.login if about.user else ""
-    return Pull(number, about.head.sha, about.base.ref, about.base.sha, author)
+def run_handler(context: JobContext) -> None:
+    _load_handlers()
+    _handlers[type(context.job.task)](context, context.job.task)
 
 
-def _pull_task(payload: Payload, about: PullRequest) -> AnyTask | None:
-    pull = pull_of(about, about.number or payload.number)
-    if payload.action in SCORED_ACTIONS or (payload.changes and payload.changes.base is not None):
-        return tasks.CheckRisk(pull)
-    if payload.action == "closed" and about.merged and about.merge_commit_sha:
-        labels = [label.name for label in about.labels]
-        return tasks.Merged(pull, about.merge_commit_sha, labels, closed_numbers(about.body or ""))
-    return None
-
-
-def _personal_task(event: str, payload: Payload, by: str) -> AnyTask | None:
-    issue, comment, check = payload.issue, payload.comment, payload.check_run
-    match event, payload.action:
-        case "check_run", "requested_action" if check and payload.requested_action:
-            if button := read_button(payload.requested_action.identifier):
-                return tasks.Press(by, check.id, check.head_sha, *button)
-        case (("issue_comment" | "commit_comment"), "created") if comment and (issue or comment.commit_id):
-            thread = Thread(issue.number) if issue else Thread(sha=comment.commit_id or "")
-            is_pull = issue is not None and issue.pull_request is not None
-            if commands := parse_commands(comment.body or ""):
-                return tasks.Comment(by, _when(comment.created_at), comment.id, thread, is_pull, commands)
-        case "issues", "edited" if issue and payload.changes and payload.changes.body:
-            before, after = payload.changes.body.text or "", issue.body or ""
-            if verdicts := changed_ticks(before, after):
-                return tasks.Ticks(by, _when(issue.updated_at), issue.number, verdicts)
-            if REPORT_MARKER in before and REPORT_MARKER not in after:
-                return tasks.Refresh("change")
-        case "issues", "reopened" if issue and REPORT_MARKER in (issue.body or ""):
-            return tasks.Refresh("change")
-    return None
-
-
-def _when(stated: datetime | None) -> float:
+def answer_time(stated: datetime | None) -> float:
     """When an answer was given, so that a late delivery cannot overrule a newer answer."""
     now = time.time()
     if stated is None or stated.timestamp() < now - REDELIVERY_WINDOW:
         return now
     return min(now, stated.timestamp() + 1)  # GitHub's times are cut to the second.
+
+
+@cache
+def _load_handlers() -> None:
+    for module in iter_modules([str(Path(__file__).parent)]):
+        import_module(f"{__package__}.{module.name}")

@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Struct, field
 from sqlalchemy import Engine
 
-from bot.github.payloads import Repository, Thread
+from bot.github.payloads import PullRequest, Repository, Thread
 from bot.store import inbox
 from bot.store.answers import Verdict
 from bot.store.tracked import Tracked
@@ -76,13 +76,19 @@ class Pull(Struct, frozen=True):
     base_sha: str | None
     author: str = ""
 
+    @classmethod
+    def described(cls, about: PullRequest, number: int) -> "Pull":
+        return cls(
+            number, about.head.sha, about.base.ref, about.base.sha, about.user.login if about.user else ""
+        )
+
 
 class CheckRisk(Task, frozen=True, tag="CheckRisk"):
     pull: Pull
     again: bool = False
 
 
-class Excuse(Task, frozen=True, tag="Excuse"):
+class PostUnscored(Task, frozen=True, tag="Excuse"):
     pull: Pull
 
 
@@ -140,7 +146,7 @@ AnyTask = (
     | CatchUp
     | Push
     | CheckRisk
-    | Excuse
+    | PostUnscored
     | Merged
     | Rerun
     | Press

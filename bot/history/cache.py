@@ -36,15 +36,14 @@ schema = MetaData()
 facts = Table("facts", schema, Column("name", Text, primary_key=True), Column("value", Text))
 
 
-def _numbered(name: str, *columns: str) -> Table:
-    key = Column("number", Integer, primary_key=True)
-    return Table(name, schema, key, *(Column(column, LargeBinary) for column in columns))
+def _numbered(name: str) -> Table:
+    return Table(name, schema, Column("number", Integer, primary_key=True), Column("record", LargeBinary))
 
 
-steps = _numbered("steps", "record")
-commits = _numbered("commits", "record")
-clues = _numbered("clues", "record")
-findings = _numbered("findings", "record", "features")
+steps = _numbered("steps")
+commits = _numbered("commits")
+clues = _numbered("clues")
+findings = _numbered("findings")
 versions = Table(
     "versions",
     schema,
@@ -93,8 +92,8 @@ class HistoryCache:
         rows = [{"name": name, "value": value} for name, value in values.items()]
         self._connection.execute(insert(facts).prefix_with("OR REPLACE"), rows)
 
-    def read(self, table: Table, column: str = "record") -> Sequence[bytes]:
-        return self._connection.scalars(select(table.c[column]).order_by(table.c.number)).all()
+    def read(self, table: Table) -> Sequence[bytes]:
+        return self._connection.scalars(select(table.c.record).order_by(table.c.number)).all()
 
     def append(self, table: Table, rows: Iterable[tuple[Any, ...]]) -> None:
         if batch := list(rows):

@@ -1,14 +1,12 @@
 """A scanned history, as the rest of Emblem sees it."""
 
 import time
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 
 import numpy as np
 from msgspec import Struct
 
-from bot.history.kamei import DAY
-from bot.history.order import Step
+from bot.history.order import DAY, Step
 from bot.history.records import Commit, Link
 
 
@@ -28,20 +26,19 @@ class History:
     steps: list[Step]
     commits: list[Commit]
     findings: list[Finding]
-    features: np.ndarray
     lineage: str  # Changes when commits that were already scanned would now be read differently.
     stamp: str  # Changes when anything here does.
     is_shallow: bool
+    position: dict[str, int] = field(init=False, default_factory=dict)  # By commit id.
+
+    def __post_init__(self) -> None:
+        self.position.update((commit.sha, position) for position, commit in enumerate(self.commits))
 
     @property
     def tip(self) -> str:
         return self.steps[-1].sha
 
-    @cached_property
-    def position(self) -> dict[str, int]:
-        return {commit.sha: position for position, commit in enumerate(self.commits)}
-
-    @cached_property
+    @property
     def stated_links(self) -> list[Link]:
         return [link for finding in self.findings for link in finding.stated]
 

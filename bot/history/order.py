@@ -4,6 +4,8 @@ from collections.abc import Container, Mapping, Sequence
 
 from msgspec import Struct
 
+DAY = 86_400
+
 
 class Step(Struct, array_like=True, gc=False):
     """A commit's place in the graph. Steps number all commits; positions leave out the merges."""

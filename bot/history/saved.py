@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
-import numpy as np
 from msgspec import msgpack
 from sqlalchemy import Table
 from sqlalchemy.exc import DatabaseError, OperationalError
@@ -20,7 +19,7 @@ from bot.history import cache as tables
 from bot.history.cache import HistoryCache
 from bot.history.history import Finding, History
 from bot.history.order import Step
-from bot.history.records import FEATURE_NAMES, Commit
+from bot.history.records import Commit
 from bot.history.szz.clues import Clues
 
 # Raise it whenever the scan would store something else for the same history. Every repository is then
@@ -69,9 +68,6 @@ def read_history(cache: HistoryCache, facts: dict[str, str]) -> History:
         steps=_records(cache, tables.steps, Step),
         commits=_records(cache, tables.commits, Commit),
         findings=_records(cache, tables.findings, Finding),
-        features=np.frombuffer(b"".join(cache.read(tables.findings, "features"))).reshape(
-            -1, len(FEATURE_NAMES)
-        ),
         lineage=facts.get("lineage", ""),
         stamp=facts.get("stamp", ""),
         is_shallow=bool(facts.get("shallow")),

@@ -13,12 +13,11 @@ from bot.history.blame.ownership import Ownership
 from bot.history.cache import HistoryCache
 from bot.history.conventions import Conventions
 from bot.history.file_kinds import FileKinds
-from bot.history.kamei import DAY
-from bot.history.order import FirstParentTree, Step
+from bot.history.order import DAY, FirstParentTree, Step
 from bot.history.records import Commit
 from bot.history.summary import summarise
 from bot.history.szz.clues import Clues, gather_clues
-from bot.history.szz.stated import pull_request_number
+from models.references import pull_request_number
 
 LONGEST_UNCONFIRMED_GAP = 30 * DAY
 

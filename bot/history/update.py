@@ -1,10 +1,9 @@
 """Bringing a repository's scanned history up to date with its clone."""
 
 from collections.abc import Callable
-from itertools import count, takewhile
+from itertools import takewhile
 from pathlib import Path
 
-import numpy as np
 from msgspec import msgpack
 from sqlalchemy import Table
 
@@ -15,7 +14,6 @@ from bot.history.blame.file_versions import STEP_SHIFT
 from bot.history.cache import HistoryCache
 from bot.history.conventions import Conventions, fingerprint
 from bot.history.history import Finding, History
-from bot.history.kamei import measure
 from bot.history.order import Step, landing_order, main_line, steps_still_valid
 from bot.history.people import identify
 from bot.history.records import Commit
@@ -80,17 +78,12 @@ def update_cache(
     links += link_commits(steps, commits, read_clues(cache), len(links))
     added = [Finding(*author, *linked) for author, linked in zip(authors, links[start:], strict=True)]
     findings = old.findings[:start] + added
-    features = measure(commits, [finding.person for finding in findings], start)
     cache.truncate(tables.findings, start)
-    cache.append(
-        tables.findings, zip(count(start), map(msgpack.encode, added), map(bytes, features), strict=False)
-    )
+    cache.append(tables.findings, enumerate(map(msgpack.encode, added), start))
     lineage = fingerprint(basis, ignored)
     cache.set_facts(stamp=stamp, lineage=lineage, mailmap=mailmap, shallow=" ".join(boundary))
     cache.save()
-    return History(
-        steps, commits, findings, np.vstack([old.features[:start], features]), lineage, stamp, bool(boundary)
-    )
+    return History(steps, commits, findings, lineage, stamp, bool(boundary))
 
 
 def _rewind(cache: HistoryCache, steps: list[Step]) -> int:

@@ -3,17 +3,16 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
+from bot.git.clone import Clone
 from bot.history.records import Commit
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
-
-    from bot.project.project import Project
 
 CONFIG_PATH = ".github/emblem.yml"
 SCHEDULES = {"hourly": "0 * * * *", "daily": "0 6 * * *", "weekly": "0 6 * * 1", "monthly": "0 6 1 * *"}
@@ -58,20 +57,14 @@ class ReportIssue(Section, frozen=True):
         return SCHEDULES.get(self.schedule, self.schedule)
 
 
-class Ignore(Section, frozen=True, dict=True):
+class Ignore(Section, frozen=True):
     """Paths as in .gitignore, and authors by name or address with `*` for any text."""
 
     paths: Patterns = field(default_factory=list)
     authors: Patterns = field(default_factory=list)
 
-    @cached_property
-    def _paths(self) -> "GitIgnoreSpec":
-        from pathspec import GitIgnoreSpec
-
-        return GitIgnoreSpec.from_lines(self.paths)
-
     def has_path(self, path: str) -> bool:
-        return bool(self.paths) and self._paths.match_file(path)
+        return bool(self.paths) and _path_spec(*self.paths).match_file(path)
 
     def has_author(self, *names: str) -> bool:
         return any(_matches(name.lower(), pattern.lower()) for name in names for pattern in self.authors)
@@ -99,36 +92,37 @@ class RepoConfig(Section, frozen=True):
 
 
 @dataclass
-class ConfigMistake(Exception):
+class ConfigError(Exception):
     line: int
     problem: str
 
 
-def read_config(project: "Project") -> RepoConfig:
-    return check_config(project)[0]
-
-
-def check_config(project: "Project") -> tuple[RepoConfig, ConfigMistake | None]:
-    """The settings in force, and the mistake that keeps the newest version from being them."""
-    tip = project.history.tip
+def read_config(clone: Clone, tip: str) -> tuple[RepoConfig, ConfigError | None]:
+    """The settings in force, and the error that keeps the newest version from being them."""
     try:
-        return config_at(project, tip), None
-    except ConfigMistake as mistake:
+        return config_at(clone, tip), None
+    except ConfigError as error:
         # History holds the last good version, so every replica and the command line agree on it.
-        options = ("--first-parent", f"--max-count={VERSIONS_SEARCHED}", "--skip=1")
-        for sha in project.clone.run("rev-list", *options, tip, "--", CONFIG_PATH).decode().split():
-            with suppress(ConfigMistake):
-                return config_at(project, sha), mistake
-        return RepoConfig(), mistake
+        for sha in clone.edits_to(CONFIG_PATH, tip, VERSIONS_SEARCHED + 1)[1:]:
+            with suppress(ConfigError):
+                return config_at(clone, sha), error
+        return RepoConfig(), error
 
 
-def config_at(project: "Project", sha: str) -> RepoConfig:
-    content = project.clone.read_file(sha, CONFIG_PATH)
+def config_at(clone: Clone, sha: str) -> RepoConfig:
+    content = clone.read_file(sha, CONFIG_PATH)
     if content is None:
         return RepoConfig()
     from bot.project.config_file import parse_config  # Most repositories need no YAML parser.
 
     return parse_config(content)
+
+
+@lru_cache(maxsize=256)
+def _path_spec(*patterns: str) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(patterns)
 
 
 def _matches(name: str, pattern: str) -> bool:

@@ -9,7 +9,7 @@ import msgspec
 import yaml
 from croniter import CroniterError, croniter
 
-from bot.project.config import SCHEDULES, Ask, ConfigMistake, Ignore, RepoConfig
+from bot.project.config import SCHEDULES, Ask, ConfigError, Ignore, RepoConfig
 
 MAX_BYTES = 64 * 1024
 MAX_DEPTH = 10
@@ -20,16 +20,16 @@ Location = tuple[str, ...]
 
 def parse_config(content: bytes) -> RepoConfig:
     if len(content) > MAX_BYTES:
-        raise ConfigMistake(1, f"the file is larger than {MAX_BYTES // 1024} KB")
+        raise ConfigError(1, f"the file is larger than {MAX_BYTES // 1024} KB")
     try:
         _check_structure(content)
         lines = _lines(yaml.compose(content, yaml.SafeLoader))
         document = yaml.safe_load(content)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise ConfigMistake(line, str(error.problem)) from error
+        raise ConfigError(line, str(error.problem)) from error
     except (yaml.YAMLError, ValueError) as error:
-        raise ConfigMistake(1, str(error).splitlines()[0]) from error
+        raise ConfigError(1, str(error).splitlines()[0]) from error
     if isinstance(document, dict):
         # A heading with everything under it commented out means the defaults.
         document = {key: value for key, value in document.items() if value is not None}
@@ -39,11 +39,11 @@ def parse_config(content: bytes) -> RepoConfig:
         raise _explain(str(error), lines) from error
     if not _is_schedule(config.report.cron):
         problem = f"report.schedule must be {', '.join(SCHEDULES)} or a five-field cron expression"
-        raise ConfigMistake(lines.get(("report", "schedule"), 1), problem)
+        raise ConfigError(lines.get(("report", "schedule"), 1), problem)
     for index, pattern in enumerate(config.ignore.paths):
         if not _is_path_pattern(pattern):
             problem = f"{pattern} is not a .gitignore pattern with at most {MAX_WILDCARDS} wildcards"
-            raise ConfigMistake(lines.get(("ignore", "paths", str(index)), 1), problem)
+            raise ConfigError(lines.get(("ignore", "paths", str(index)), 1), problem)
     return config
 
 
@@ -53,9 +53,9 @@ def _check_structure(content: bytes) -> None:
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         line = event.start_mark.line + 1 if event.start_mark else 1
         if isinstance(event, yaml.AliasEvent) or getattr(event, "tag", None):
-            raise ConfigMistake(line, "aliases and tags are not supported; quote what starts with * or !")
+            raise ConfigError(line, "aliases and tags are not supported; quote what starts with * or !")
         if depth > MAX_DEPTH:
-            raise ConfigMistake(line, "this is nested too deeply")
+            raise ConfigError(line, "this is nested too deeply")
 
 
 def _lines(node: yaml.Node | None, location: Location = ()) -> dict[Location, int]:
@@ -68,12 +68,12 @@ def _lines(node: yaml.Node | None, location: Location = ()) -> dict[Location, in
     lines: dict[Location, int] = {}
     for name, start, value in children:
         if (*location, name) in lines:
-            raise ConfigMistake(start.start_mark.line + 1, f"{name} is set twice")
+            raise ConfigError(start.start_mark.line + 1, f"{name} is set twice")
         lines |= {(*location, name): start.start_mark.line + 1} | _lines(value, (*location, name))
     return lines
 
 
-def _explain(message: str, lines: dict[Location, int]) -> ConfigMistake:
+def _explain(message: str, lines: dict[Location, int]) -> ConfigError:
     problem, _, where = message.partition(" - at ")
     location = tuple(re.findall(r"\w+", where.partition("$")[2]))
     if unknown := re.fullmatch("Object contains unknown field `(.*)`", problem, re.DOTALL):
@@ -85,7 +85,7 @@ def _explain(message: str, lines: dict[Location, int]) -> ConfigMistake:
     problem = problem.replace("`", "")
     if problem.startswith("Invalid enum value"):
         problem = f"use one of {', '.join(get_args(Ask))}"
-    return ConfigMistake(line, f"{'.'.join(location) or 'the file'}: {problem[0].lower()}{problem[1:]}")
+    return ConfigError(line, f"{'.'.join(location) or 'the file'}: {problem[0].lower()}{problem[1:]}")
 
 
 def _is_schedule(cron: str) -> bool:

@@ -10,7 +10,7 @@ from sqlalchemy import Engine
 from bot.errors import EmblemError
 from bot.git.clone import Clone
 from bot.git.mirror import fetch, without_credentials
-from bot.git.process import GitError, text
+from bot.git.process import text
 from bot.project.project import Project, mirror_directory
 from bot.settings import Settings
 from bot.store import repositories
@@ -27,14 +27,10 @@ def locate(settings: Settings, name: str) -> Project:
     if GIT_URL.match(name):
         url = without_credentials(name).rstrip("/")
         repository = repositories.register(engine, repositories.URL + url.removesuffix(".git"), url)
-        refspecs = [
-            "+HEAD:refs/remotes/origin/HEAD",
-            "+refs/heads/*:refs/heads/*",
-            "+refs/tags/*:refs/tags/*",
-        ]
-        clone = fetch(mirror_directory(settings, repository), name, refspecs)
-        clone.run("update-ref", "--no-deref", "HEAD", "refs/remotes/origin/HEAD")
-    elif not path.exists() and OWNER_AND_NAME.fullmatch(name):
+        project = Project(settings, engine, repository, Clone.mirror(mirror_directory(settings, repository)))
+        project.fetch = lambda: _fetch_everything(project.clone, name)
+        return project
+    if not path.exists() and OWNER_AND_NAME.fullmatch(name):
         tracked = repositories.find_by_name(engine, name)
         if tracked is None:
             raise EmblemError(
@@ -43,11 +39,19 @@ def locate(settings: Settings, name: str) -> Project:
         repository, mirror = tracked, mirror_directory(settings, tracked)
         if not (mirror / "objects").exists():
             raise EmblemError(f"the App has no mirror of {name} in {settings.home}; install the App on it")
-        clone = Clone(mirror)
+        clone = Clone.mirror(mirror)
     else:
-        clone = Clone(path)
+        clone = Clone.at(path)
         repository = _local_repository(engine, clone)
     return Project(settings, engine, repository, clone)
+
+
+def _fetch_everything(clone: Clone, url: str) -> None:
+    default_branch = "refs/remotes/origin/HEAD"
+    fetch(
+        clone.path, url, [f"+HEAD:{default_branch}", "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"]
+    )
+    clone.point_head_at(default_branch)
 
 
 def _local_repository(engine: Engine, clone: Clone) -> Repository:
@@ -59,9 +63,7 @@ def _local_repository(engine: Engine, clone: Clone) -> Repository:
     )
     if known := repositories.find_by_key(engine, key):
         return known
-    try:
-        root = text(clone.run("rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")).strip()
-    except GitError:
+    if not (root := clone.root()):
         return repositories.register(engine, key, name)
     for other in repositories.find_by_root(engine, root):
         if not Path(unquote(urlsplit(other.key.removeprefix(repositories.CLONE)).path)).exists():
@@ -76,7 +78,7 @@ def commit_address(project: Project) -> Callable[[str], str] | None:
     if repository.key.startswith(repositories.GITHUB):
         name = repository.name
     else:
-        remote = text(project.clone.run("config", "--default", repository.name, "remote.origin.url")).strip()
+        remote = project.clone.setting("remote.origin.url", repository.name)
         host = re.escape(urlsplit(github).netloc)
         found = re.search(rf"[@/]{host}[:/]({OWNER_AND_NAME.pattern})/?$", remote, re.ASCII)
         if not found:

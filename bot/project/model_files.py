@@ -42,6 +42,9 @@ class ModelFiles:
             return None
         return joblib.load(io.BytesIO(content))
 
+    def delete(self, name: str) -> None:
+        self._path(name).unlink(missing_ok=True)
+
     def _path(self, name: str) -> Path:
         return self._directory / f"{name}.joblib"
 

@@ -1,22 +1,22 @@
-"""One repository as every stage sees it: its clone, its history, and what has been built from them."""
+"""One repository on disk: its clone, its scanned history and its caches. The methods here do I/O."""
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from sqlalchemy import Engine
 
 from bot.errors import EmblemError
-from bot.files import make_private_directory
 from bot.git.clone import Clone
-from bot.git.process import GitError
 from bot.history.cache import HistoryCache
 from bot.history.change import Change, examine
 from bot.history.history import History
+from bot.history.records import Commit
 from bot.history.saved import read_clues, with_cache
 from bot.history.szz.clues import Clues
 from bot.history.update import Progress, update_cache, update_history
 from bot.project.model_files import ModelFiles
+from bot.project.stages import StageCache
 from bot.settings import Settings
 from bot.store.repositories import Repository
 
@@ -37,25 +37,31 @@ class EmptyRepository(EmblemError):
 
 
 class Project:
-    def __init__(
-        self, settings: Settings, engine: Engine, repository: Repository, clone: Clone, branch: str = "HEAD"
-    ) -> None:
-        self.settings, self.engine, self.repository = settings, engine, repository
-        self.clone, self.branch = clone, branch
+    def __init__(self, settings: Settings, engine: Engine, repository: Repository, clone: Clone) -> None:
+        self.settings, self.engine, self.repository, self.clone = settings, engine, repository, clone
+        self.branch = "HEAD"
+        self.fetch: Callable[[], None] | None = None  # Brings a mirror up to date.
+        self.history = History([], [], [], "", "", False)  # As of the last scan.
         self.directory = project_directory(settings, repository)
-        make_private_directory(self.directory)
-        self._model_files = ModelFiles(self.directory, settings.home / "models.key")
-        self._built: dict[str, tuple[str, Any]] = {}
-        self._history: History | None = None
+        self.stages = StageCache(ModelFiles(self.directory, settings.home / "models.key"))
 
-    @property
-    def history(self) -> History:
-        return self._history or self.update()
+    def fetch_and_scan(self, progress: Progress | None = None) -> History:
+        """Read the commits that are new on the branch."""
+        if self.fetch:
+            self.fetch()
+        known = self.history if self.history.steps else None
+        self.history = update_history(self.clone, self._tip(), self.directory, known, progress)
+        return self.history
 
-    def update(self, progress: Progress | None = None) -> History:
-        """Scan the commits that are new on the branch."""
-        self._history = update_history(self.clone, self._tip(), self.directory, self._history, progress)
-        return self._history
+    def commit(self, revision: str) -> Commit:
+        """Any commit in the clone but a merge, landed or not."""
+        position = self.history.position
+        sha = revision if revision in position else self.clone.resolve(revision)
+        if sha in position:
+            return self.history.commits[position[sha]]
+        if len(self.clone.parents(sha)) > 1:
+            raise EmblemError(f"{sha[:7]} is a merge; answer about the commits that it brought in")
+        return self._examine(None, sha).commits[0].commit
 
     def change(self, base: str | None, head: str) -> Change:
         """What `head` adds to its merge base with `base`; without a base, that one commit."""
@@ -65,17 +71,6 @@ class Project:
         if not (self.clone.git_dir / "index").exists():
             raise EmblemError(f"{self.repository.name} has no work tree, so nothing can be staged")
         return self._examine(self.clone.resolve("HEAD"), None)
-
-    def cached(self, name: str, stamp: str, build: Callable[[T | None], T]) -> T:
-        """The value for `stamp`: from memory, from its model file, or built, given any out-of-date one."""
-        entry = self._built.get(name)
-        if entry is None or entry[0] != stamp:
-            entry = entry or self._model_files.load(name)
-            if entry is None or entry[0] != stamp:
-                entry = (stamp, build(entry[1] if entry else None))
-                self._model_files.save(name, entry)
-            self._built[name] = entry
-        return entry[1]
 
     def clues(self) -> list[Clues]:
         return self._from_cache(read_clues)
@@ -96,15 +91,9 @@ class Project:
         return with_cache(self.directory, work)
 
     def _tip(self) -> str:
-        try:
-            return self.clone.resolve(self.branch)
-        except EmblemError:
-            try:
-                missing = (
-                    self.clone.run("rev-parse", "--verify", "--end-of-options", self.branch).decode().strip()
-                )
-            except GitError:
-                has_commits = self.clone.run("for-each-ref", "--count=1")
-                where = f"on {self.branch}; check out or point HEAD at a branch" if has_commits else "yet"
-                raise EmptyRepository(f"{self.repository.name} has no commits {where}") from None
-            raise EmblemError(f"git object {missing} is missing; Emblem needs a complete clone") from None
+        if tip := self.clone.find(self.branch):
+            return tip
+        if missing := self.clone.ref_target(self.branch):
+            raise EmblemError(f"git object {missing} is missing; Emblem needs a complete clone")
+        where = f"on {self.branch}; check out or point HEAD at a branch" if self.clone.has_refs() else "yet"
+        raise EmptyRepository(f"{self.repository.name} has no commits {where}")

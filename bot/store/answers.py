@@ -108,18 +108,16 @@ def read_hints(engine: sa.Engine, repository_id: int) -> dict[str, list[str]]:
     query = sa.select(hints.c.sha, hints.c.label).where(hints.c.repository_id == repository_id)
     labels: dict[str, list[str]] = {}
     with engine.connect() as connection:
-        for sha, label in connection.execute(query):
+        for sha, label in connection.execute(query.order_by(*query.selected_columns)):
             labels.setdefault(sha, []).append(label)
     return labels
 
 
-def stamp(engine: sa.Engine, repository_id: int) -> str:
-    """Changes with every answer or hint, and when another database takes this one's place."""
+def log_stamp(engine: sa.Engine, repository_id: int) -> str:
+    """Changes with every answer, and when another database takes this one's place."""
     logged = sa.select(sa.func.count(), sa.func.max(answers.c.id), sa.func.max(answers.c.at))
-    hinted = sa.select(sa.func.count()).where(hints.c.repository_id == repository_id)
     with engine.connect() as connection:
-        state = connection.execute(logged.where(answers.c.repository_id == repository_id)).one()
-        return " ".join(map(str, (*state, connection.scalar(hinted))))
+        return repr(connection.execute(logged.where(answers.c.repository_id == repository_id)).one())
 
 
 def forget(engine: sa.Engine, repository_id: int) -> None:

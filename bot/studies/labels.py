@@ -5,10 +5,12 @@ from math import ceil
 from typing import Any
 
 import numpy as np
+from sklearn.metrics import brier_score_loss, precision_recall_fscore_support, recall_score
 
 from bot.studies.label_files import LabelledCommits
 from models.fixes.default import DefaultLabeller
 from models.fixes.keywords import KeywordLabeller
+from models.fixes.paper import PaperLabeller, PaperParameters
 from models.fixes.prior import FIX_THRESHOLD, Prior, shipped_prior
 from models.fixes.replay import Labeller, replay
 from models.fixes.terms import Example
@@ -62,11 +64,9 @@ def make_labeller(
     if method == "keywords":
         return KeywordLabeller(messages)
     if method == "paper":
-        from models.fixes.paper import PaperLabeller, PaperParameters  # Only these need scikit-learn.
-
         return PaperLabeller(messages, PaperParameters(**paper_parameters), seed)
     prior = prior or shipped_prior()
-    return DefaultLabeller(prior, prior.encode(examples))
+    return DefaultLabeller(prior, prior.matrix(prior.encode(examples)))
 
 
 def study_labeller(labeller: Labeller, labelled: LabelledCommits, budget: int, stops: bool) -> LabelStudy:
@@ -96,14 +96,16 @@ def study_labeller(labeller: Labeller, labelled: LabelledCommits, budget: int, s
 
 def _score(labeller: Labeller, truth: np.ndarray, answers: int) -> Checkpoint:
     predicted = labeller.probabilities >= FIX_THRESHOLD
-    hits, flagged, fixes = int((predicted & truth).sum()), int(predicted.sum()), int(truth.sum())
+    precision, recall, f1, _ = precision_recall_fscore_support(
+        truth, predicted, average="binary", zero_division=0
+    )
     return Checkpoint(
         answers=answers,
-        recall=hits / max(fixes, 1),
-        false_alarms=(flagged - hits) / max(len(truth) - fixes, 1),
-        precision=hits / max(flagged, 1),
-        f1=2 * hits / max(flagged + fixes, 1),
-        brier=float(np.mean((labeller.probabilities - truth) ** 2)),
+        recall=recall,
+        false_alarms=1 - recall_score(~truth, ~predicted, zero_division=1),
+        precision=precision,
+        f1=f1,
+        brier=brier_score_loss(truth, labeller.probabilities, pos_label=True),
         estimated_fixes=labeller.estimated_fixes,
     )
 

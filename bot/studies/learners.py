@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from bot.analysis.kamei import FEATURE_NAMES
 from bot.errors import EmblemError
-from bot.history.records import FEATURE_NAMES
 from bot.studies.releases import Releases
 from models.evaluation.metrics import g_score, popt20
 from models.evaluation.scott_knott import scott_knott
@@ -23,7 +23,7 @@ Trial = dict[str, dict[Entrant, np.ndarray]]
 
 
 @dataclass(frozen=True)
-class Standing:
+class ProjectResult:
     """One project's result in a contest."""
 
     project: str
@@ -41,7 +41,7 @@ class Contest:
     title: str
     measure: str
     entrants: list[str]
-    standings: list[Standing]
+    standings: list[ProjectResult]
 
     def mean(self, entrant: str) -> float:
         return float(np.mean([standing.mean[entrant] for standing in self.standings]))
@@ -63,7 +63,7 @@ def compare_learners(
     for title, measure, entrants in _contests():
         sources = {source for source, _ in entrants.values()}
         standings = [
-            _standing(project.name, [trial[measure] for trial in its_trials], entrants, seed)
+            _result(project.name, [trial[measure] for trial in its_trials], entrants, seed)
             for project, its_trials in zip(projects, trials, strict=True)
             if project.labels.keys() >= sources
         ]
@@ -128,11 +128,11 @@ def _trial(project: Releases, train: np.ndarray, test: np.ndarray, seed: int) ->
     return trial
 
 
-def _standing(
+def _result(
     project: str, trials: list[dict[Entrant, np.ndarray]], entrants: dict[str, Entrant], seed: int
-) -> Standing:
+) -> ProjectResult:
     ranks = [scott_knott({name: trial[key][1:] for name, key in entrants.items()}, seed) for trial in trials]
-    return Standing(
+    return ProjectResult(
         project,
         len(trials),
         mean={name: float(np.mean([trial[key][0] for trial in trials])) for name, key in entrants.items()},

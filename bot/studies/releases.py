@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from bot.analysis.kamei import FEATURE_NAMES
 from bot.errors import EmblemError
-from bot.history.records import FEATURE_NAMES
 from bot.sheets import Row, read_rows
 from models.fixes.keywords import has_keyword
 
@@ -88,10 +88,7 @@ def _position(project: "Project", row: Row) -> int:
 def _release_ends(project: "Project") -> list[int]:
     """The last position of each release. Tags too close to the one before are passed over."""
     newest: dict[str, int] = {}
-    for line in project.clone.run(
-        "rev-list", "--tags", "--parents", "--topo-order", "--reverse"
-    ).splitlines():
-        sha, *parents = line.decode().split()
+    for sha, parents in project.clone.tagged_graph().items():
         newest[sha] = max([project.history.position.get(sha, -1), *(newest.get(p, -1) for p in parents)])
     ends = [-1]
     for position in sorted(newest.get(sha, -1) for sha in project.clone.tags().values()):

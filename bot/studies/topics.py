@@ -5,11 +5,11 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
-from bot.analysis.topics.themes import theme_model, why_no_themes
+from bot.analysis.pipeline import Pipeline
+from bot.analysis.topics.themes import why_no_themes
 from bot.errors import EmblemError
 from bot.project.project import Project
 from models.topics.classifiers import FOLDS, Scores, cross_validate, score
-from models.topics.clustering import sparse_matrix
 from models.topics.themes import VocabularySizes
 
 MOST_COMMITS = 5000  # A larger history is sampled, which keeps seventy fits to about a minute.
@@ -39,9 +39,9 @@ class TopicsStudy:
 
 
 def study_repository(project: Project, progress: Callable[[int, int], None]) -> RepositoryStudy:
-    model = theme_model(project)
+    model = Pipeline(project).theme_model.get().model
     if model is None:
-        raise EmblemError(f"{project.repository.name}: {why_no_themes(project)}")
+        raise EmblemError(f"{project.repository.name}: {why_no_themes(len(project.history.commits))}")
     commits = project.history.commits
     sample = np.sort(np.random.default_rng(0).permutation(len(commits))[:MOST_COMMITS])
     messages = [commits[position].message for position in sample]
@@ -49,7 +49,7 @@ def study_repository(project: Project, progress: Callable[[int, int], None]) -> 
     sizes = np.bincount(labels)
     if np.count_nonzero(sizes > 1) < 2 or sizes.max() < FOLDS:
         raise EmblemError(f"{project.repository.name}: its clusters are too small for {FOLDS} folds")
-    matrix = sparse_matrix(model.cells(messages), (len(messages), len(model.idf)))
+    matrix = model.tf_idf(messages)
     return RepositoryStudy(
         name=project.repository.name,
         commits=len(commits),

@@ -1,8 +1,9 @@
 """Our main types, from messages alone, against the types that people gave."""
 
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+
+from sklearn.metrics import accuracy_score, confusion_matrix, precision_recall_fscore_support
 
 from bot.errors import EmblemError
 from bot.sheets import Row, read_rows
@@ -42,19 +43,21 @@ def study_types(path: Path) -> tuple[TypesStudy, list[tuple[str, str]]]:
         CORRECTIVE if probability >= FIX_THRESHOLD else purpose(message, found)
         for message, found, probability in zip(messages, tags, probabilities, strict=True)
     ]
-    pairs, given, ours = Counter(zip(truth, predicted, strict=True)), Counter(truth), Counter(predicted)
+    precision, recall, _, given = precision_recall_fscore_support(
+        truth, predicted, labels=MAIN_TYPES, zero_division=0
+    )
+    confusion = confusion_matrix(truth, predicted, labels=MAIN_TYPES).tolist()
     study = TypesStudy(
         commits=len(rows),
-        accuracy=sum(pairs[name, name] for name in MAIN_TYPES) / len(rows),
-        keyword_accuracy=sum(map(str.__eq__, truth, map(_by_keywords, tags))) / len(rows),
-        commonest_type_accuracy=max(given.values()) / len(rows),
+        accuracy=accuracy_score(truth, predicted),
+        keyword_accuracy=accuracy_score(truth, list(map(_by_keywords, tags))),
+        commonest_type_accuracy=given.max() / len(rows),
         by_type={
-            name: TypeScore(
-                given[name], pairs[name, name] / (ours[name] or 1), pairs[name, name] / (given[name] or 1)
-            )
-            for name in MAIN_TYPES
+            name: TypeScore(int(given[n]), precision[n], recall[n]) for n, name in enumerate(MAIN_TYPES)
         },
-        confusion={actual: {name: pairs[actual, name] for name in MAIN_TYPES} for actual in MAIN_TYPES},
+        confusion={
+            name: dict(zip(MAIN_TYPES, confusion[n], strict=True)) for n, name in enumerate(MAIN_TYPES)
+        },
     )
     return study, [(row["sha"], name) for row, name in zip(rows, predicted, strict=True)]
 

@@ -61,7 +61,7 @@ def session_status(answers: int, found_share: float) -> str:
     return click.style(f"── {status} ──", dim=True)
 
 
-def standing_text(commit: Commit, answer: Answer | None) -> str:
+def answer_text(commit: Commit, answer: Answer | None) -> str:
     named = f"{commit.sha[:7]} ({plain(commit.subject, 60)})"
     if answer is None or answer.verdict == Verdict.SKIP:
         return f"{named} has no answer, so the model decides."

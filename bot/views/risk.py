@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from bot.analysis.risk.check import ChangeRisk
-from bot.analysis.risk.model import CommitRisk
 from bot.analysis.risk.places import Annotation, EarlierFix, FileToRead
+from bot.analysis.risk.ranking import CommitRisk
 from bot.views.escape import CommitUrl, code_span, commit_link, plain
 from bot.views.tables import WIDTH, to_json
 from models.risk.scale import Level

@@ -2,7 +2,7 @@
 
 from textwrap import fill
 
-from bot.analysis.pipeline import ScanSummary
+from bot.analysis.snapshot import Snapshot
 from bot.views.escape import plain
 from bot.views.tables import WIDTH
 from models.text import counted
@@ -10,15 +10,18 @@ from models.text import counted
 SET_ASIDE_LISTED = 5
 
 
-def scan_text(summary: ScanSummary) -> str:
+def scan_text(snapshot: Snapshot) -> str:
+    commits, labels = snapshot.history.commits, snapshot.labels
+    merges, fixes = len(snapshot.history.steps) - len(commits), int(labels.is_fix.sum())
+    name = plain(snapshot.repository.name)
     lines = [
-        f"{plain(summary.name)}: {counted(summary.commits, 'commit')} and {counted(summary.merges, 'merge')}",
-        f"  {counted(summary.fixes, 'bug fix', 'bug fixes')} ({counted(summary.answers, 'answer')} given)",
-        f"  {counted(summary.inducing, 'commit')} suspected of causing one",
+        f"{name}: {counted(len(commits), 'commit')} and {counted(merges, 'merge')}",
+        f"  {counted(fixes, 'bug fix', 'bug fixes')} ({counted(len(labels.answers), 'answer')} given)",
+        f"  {counted(int(snapshot.risk.outcomes.inducing.sum()), 'commit')} suspected of causing one",
     ]
-    if summary.set_aside:
-        lines.append(
-            f"  {counted(len(summary.set_aside), 'file change')} set aside as too large to read, lately:"
-        )
-        lines += [f"    {sha[:7]} {plain(path, 66)}" for sha, path in summary.set_aside[-SET_ASIDE_LISTED:]]
-    return "\n".join([*lines, *(fill(note, WIDTH) for note in summary.notes)])
+    if set_aside := [
+        (commit.sha, file.path) for commit in commits for file in commit.files if file.set_aside
+    ]:
+        lines.append(f"  {counted(len(set_aside), 'file change')} set aside as too large to read, lately:")
+        lines += [f"    {sha[:7]} {plain(path, 66)}" for sha, path in set_aside[-SET_ASIDE_LISTED:]]
+    return "\n".join([*lines, *(fill(note, WIDTH) for note in snapshot.risk.notes)])

@@ -9,7 +9,7 @@ import msgspec
 from bot.errors import EmblemError
 from bot.github.payloads import Payload
 from bot.handlers.context import Runtime
-from bot.handlers.routing import EVENTS, jobs_for
+from bot.handlers.routing import jobs_for, routed_events
 from bot.handlers.tasks import Job
 from bot.worker.runner import perform
 
@@ -41,8 +41,9 @@ def read_payload(path: Path, event: str | None) -> tuple[str, Payload]:
     event = event or next(
         (name for name, fields in TELLING_FIELDS.items() if fields <= document.keys()), None
     )
-    if event not in EVENTS:
-        raise EmblemError(f"{path} is not an event that Emblem handles; --event takes {', '.join(EVENTS)}")
+    if event not in routed_events():
+        events = ", ".join(routed_events())
+        raise EmblemError(f"{path} is not an event that Emblem handles; --event takes {events}")
     return event, payload
 
 

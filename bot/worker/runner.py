@@ -3,8 +3,6 @@
 import logging
 import random
 import time
-from collections.abc import Callable
-from typing import Any
 
 from msgspec.structs import replace
 from prometheus_client import Histogram
@@ -13,36 +11,19 @@ from sqlalchemy.exc import OperationalError
 from bot.errors import EmblemError
 from bot.git.mirror import FetchError
 from bot.github.errors import GitHubError, NotInstalled, Refused, Unavailable
-from bot.handlers import check_run as reruns
-from bot.handlers import comment as answering
-from bot.handlers import pull_request as pull_requests
-from bot.handlers import push as pushes
-from bot.handlers import report, tasks
-from bot.handlers.common.lifecycle import discard_damaged_mirror, identify, remove, repository_lock
-from bot.handlers.context import NothingThere, Runtime, Visit
+from bot.handlers import tasks
+from bot.handlers.common.lifecycle import discard_damaged_mirror, refresh_tracked, remove, repository_lock
+from bot.handlers.context import JobContext, Runtime
+from bot.handlers.routing import run_handler
 from bot.handlers.tasks import Job
+from bot.project.project import EmptyRepository
 from bot.store.tracked import State, find_tracked
 
 GIVE_UP_AFTER = 3 * 86_400
 LONGEST_BACKOFF = 600
 MAX_CRASHES = 3
 CHECK_MIRROR_EVERY = 10  # Attempts, from the second; the check reads the whole history.
-ATTEMPTS_BEFORE_EXCUSE = 7  # About a minute.
-
-HANDLERS: dict[type, Callable[[Visit, Any], None]] = {
-    tasks.Install: report.on_change,
-    tasks.Update: report.on_change,
-    tasks.Refresh: report.on_refresh,
-    tasks.Push: pushes.on_push,
-    tasks.CatchUp: pushes.on_catch_up,
-    tasks.CheckRisk: pull_requests.on_check_risk,
-    tasks.Excuse: pull_requests.on_excuse,
-    tasks.Merged: pull_requests.on_merged,
-    tasks.Rerun: reruns.on_rerun,
-    tasks.Press: answering.on_press,
-    tasks.Comment: answering.on_comment,
-    tasks.Ticks: answering.on_ticks,
-}
+ATTEMPTS_BEFORE_UNSCORED = 7  # About a minute.
 
 JOBS = Histogram(
     "emblem_job_seconds", "Time spent on jobs", ["kind", "outcome"], buckets=(0.5, 2, 10, 60, 600)
@@ -66,9 +47,9 @@ def run(runtime: Runtime, job: Job) -> list[Job]:
     if (
         isinstance(job.task, tasks.CheckRisk)
         and error
-        and (not retry or job.attempt >= ATTEMPTS_BEFORE_EXCUSE)
+        and (not retry or job.attempt >= ATTEMPTS_BEFORE_UNSCORED)
     ):
-        following.append(Job(f"{job.id}:excuse", job.origin, tasks.Excuse(job.task.pull)))
+        following.append(Job(f"{job.id}:excuse", job.origin, tasks.PostUnscored(job.task.pull)))
     seconds = time.perf_counter() - started
     JOBS.labels(job.kind, outcome).observe(seconds)
     fields = {"job": job.id, "kind": job.kind, "repository": job.origin.name, "attempt": job.attempt}
@@ -88,14 +69,13 @@ def perform(runtime: Runtime, job: Job, following: list[Job]) -> None:
     with repository_lock(runtime.settings, job.origin.github_id):
         known = find_tracked(runtime.engine, job.origin.github_id)
         try:
-            if tracked := identify(runtime, job, known):
-                visit = Visit(runtime, job, tracked, following)
-                if (known is None or known.state != State.ACTIVE) and HANDLERS[
-                    type(job.task)
-                ] != report.on_change:
-                    visit.refresh_report_soon()
-                HANDLERS[type(job.task)](visit, job.task)
-        except NothingThere:
+            if tracked := refresh_tracked(runtime, job, known):
+                context = JobContext(runtime, job, tracked, following)
+                is_new = known is None or known.state != State.ACTIVE
+                if is_new and not isinstance(job.task, tasks.Install | tasks.Update):
+                    context.refresh_report_soon()  # The event that would have opened the report was missed.
+                run_handler(context)
+        except EmptyRepository:
             pass
         except NotInstalled as error:
             # The event that said so was missed.

@@ -1,33 +1,61 @@
 """What happens by the clock. Every replica keeps the schedule; a job's id lets only one of them run it."""
 
+import logging
 import time
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cache
 
 from apscheduler.schedulers.background import BackgroundScheduler
 from croniter import croniter
 from sqlalchemy import Engine
 
+from bot.github.errors import GitHubError, Unavailable
 from bot.handlers.common.lifecycle import sweep
 from bot.handlers.context import Runtime, stored_config
+from bot.handlers.routing import REDELIVERY_WINDOW
 from bot.handlers.tasks import Job, Origin, Refresh, submit
 from bot.store.tracked import State, list_tracked, update_tracked
-from bot.worker.catch_up import CatchingUp
+from bot.worker.catch_up import look_for_pushes, reconcile_installations, redeliver_failures
+
+LOOK_BACK = 3600  # Each search for failed deliveries overlaps the last by this many seconds.
+RETRY = timedelta(seconds=20)
+
+log = logging.getLogger(__name__)
 
 
 def start_schedule(
     runtime: Runtime, heartbeat: Callable[[], None], beat_seconds: float, prune: Callable[[], None]
 ) -> BackgroundScheduler:
     scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"coalesce": True, "misfire_grace_time": None})
-    for chore, seconds in (
-        (heartbeat, beat_seconds),
-        (lambda: submit_due_reports(runtime.engine, time.time()), 10),
-        (CatchingUp(runtime).run, 20),
-        (lambda: sweep(runtime), 600),
-        (prune, 3600),
-    ):
-        scheduler.add_job(chore, "interval", seconds=seconds, next_run_time=datetime.now(UTC))
+    engine, since = runtime.engine, time.time() - REDELIVERY_WINDOW
+
+    def every(seconds: float, name: str, chore: Callable[[], None], at_start: bool = True) -> None:
+        def run() -> None:
+            try:
+                chore()
+            except GitHubError as error:
+                log.warning("cannot catch up", extra={"fields": {"step": name, "error": str(error)}})
+                if isinstance(error, Unavailable):
+                    scheduler.modify_job(name, next_run_time=datetime.now(UTC) + RETRY)
+
+        first = datetime.now(UTC) + timedelta(seconds=0 if at_start else seconds)
+        scheduler.add_job(run, "interval", seconds=seconds, id=name, next_run_time=first)
+
+    def redeliver() -> None:
+        nonlocal since
+        started = time.time()
+        redeliver_failures(runtime.app, since)
+        since = started - LOOK_BACK
+
+    every(beat_seconds, "heartbeat", heartbeat)
+    every(10, "reports", lambda: submit_due_reports(engine, time.time()))
+    every(600, "redeliver", redeliver)
+    every(600, "sweep", lambda: sweep(runtime))
+    every(3600, "prune", prune)
+    # A new server is told of its installations as they are made.
+    every(3600, "reconcile", lambda: reconcile_installations(runtime.app, engine), bool(list_tracked(engine)))
+    scheduler.add_job(look_for_pushes, args=[engine])
     scheduler.start()
     return scheduler
 

@@ -1,4 +1,4 @@
-"""How well verdicts and rankings find the inducing commits.
+"""The measures of defect prediction that scikit-learn lacks: G, Popt20, IFA and their kin.
 
 A measure that the data cannot define, such as recall without one inducing commit, is NaN.
 """
@@ -26,13 +26,8 @@ def g_score(truth: np.ndarray, flagged: np.ndarray) -> float:
     return float(g_of_rates(share(flagged[truth]), share(flagged[~truth])))
 
 
-def auc(truth: np.ndarray, score: np.ndarray) -> float:
-    """The chance that an inducing commit outscores a clean one, a tie counting half."""
-    return nan if truth.all() else share(placements(truth, score))
-
-
 def placements(truth: np.ndarray, score: np.ndarray) -> np.ndarray:
-    """For each inducing commit, the share of clean commits that it outscores."""
+    """DeLong's placement values: for each inducing commit, the share of clean commits that it outscores."""
     inducing, clean = score[truth], np.sort(score[~truth])
     beaten = np.searchsorted(clean, inducing, "left") + np.searchsorted(clean, inducing, "right")
     return beaten / (2 * len(clean))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from sklearn.metrics import recall_score, roc_auc_score
 
 from models.evaluation import metrics
 
@@ -85,10 +86,10 @@ def evaluate(
 
 def _measures(truth: np.ndarray, score: np.ndarray, flagged: np.ndarray, effort: np.ndarray) -> Measures:
     return Measures(
-        auc=metrics.auc(truth, score),
+        auc=roc_auc_score(truth, score),
         g=metrics.g_score(truth, flagged),
-        recall=metrics.share(flagged[truth]),
-        false_alarms=metrics.share(flagged[~truth]),
+        recall=recall_score(truth, flagged),
+        false_alarms=recall_score(~truth, flagged),
         popt20=metrics.popt20(truth, score, effort),
         initial_false_alarms=metrics.initial_false_alarms(truth, score),
         top20=metrics.top_share(truth, score),

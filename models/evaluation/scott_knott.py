@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
-
-from models.evaluation.metrics import auc
+from sklearn.metrics import roc_auc_score
 
 CONFIDENCE = 0.95
 SMALL_EFFECT = 0.6
@@ -41,7 +40,7 @@ def scott_knott(results: Mapping[str, np.ndarray], seed: int = 0) -> dict[str, i
 def a12(first: np.ndarray, second: np.ndarray) -> float:
     """Vargha and Delaney's effect size: the chance that a value of `first` exceeds one of `second`."""
     values = np.r_[first, second]
-    return auc(np.arange(len(values)) < len(first), values)
+    return roc_auc_score(np.arange(len(values)) < len(first), values)
 
 
 def _differ(first: np.ndarray, second: np.ndarray, random: np.random.Generator) -> bool:

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from models.fixes.correction import Correction, fit_correction
+from models.fixes.classifier import FixClassifier
 from models.fixes.prior import Prior
 from models.fixes.selection import Selector
-from models.fixes.sparse import Rows
 from models.odds import sigmoid
 
 # The model has settled once a run of answers, this many of them telling, has changed almost no other label.
@@ -18,18 +18,22 @@ _TELLING_SURPRISE = 0.2
 
 class DefaultLabeller:
     def __init__(
-        self, prior: Prior, rows: Rows, answers: Mapping[int, bool] = {}, known: Correction | None = None
+        self,
+        prior: Prior,
+        rows: csr_array,
+        answers: Mapping[int, bool] = {},
+        known: FixClassifier | None = None,
     ) -> None:
         """`answers` run from the oldest. `known` saves fitting to them again."""
         self.prior, self.rows = prior, rows
         self._noun_discount = known.noun_discount if known else prior.noun_discount(rows)
         self.learn(answers, known)
 
-    def learn(self, answers: Mapping[int, bool], known: Correction | None = None) -> None:
+    def learn(self, answers: Mapping[int, bool], known: FixClassifier | None = None) -> None:
         self._answers, self.answered = answers, np.fromiter(answers, int)
         self._is_fix = np.fromiter(answers.values(), float)
-        self.correction = known or self._fit(np.ones(len(answers), bool))
-        self.logits = self.correction.logits(self.prior, self.rows)
+        self.classifier = known or self._fit(np.ones(len(answers), bool))
+        self.logits = self.classifier.decision_function(self.rows)
         self.probabilities = sigmoid(self.logits)
         self.probabilities[self.answered] = self._is_fix
 
@@ -44,7 +48,7 @@ class DefaultLabeller:
 
     @property
     def is_finished(self) -> bool:
-        unanswered = np.delete(np.arange(len(self.rows)), self.answered)
+        unanswered = np.delete(np.arange(len(self.logits)), self.answered)
         return not len(self.selector().worth_asking(unanswered)) or self.has_settled
 
     @property
@@ -59,7 +63,7 @@ class DefaultLabeller:
 
     def logits_without(self, answered: np.ndarray) -> np.ndarray:
         """What the model would say had these rows not been answered."""
-        return self._fit(~np.isin(self.answered, answered)).logits(self.prior, self.rows)
+        return self._fit(~np.isin(self.answered, answered)).decision_function(self.rows)
 
     def choose(self, candidates: np.ndarray, count: int) -> list[int]:
         return [choice.row for choice in self.selector().choose(candidates, count)]
@@ -67,6 +71,6 @@ class DefaultLabeller:
     def selector(self) -> Selector:
         return Selector(self.prior, self.rows, self.logits, self._answers)
 
-    def _fit(self, is_used: np.ndarray) -> Correction:
-        used = self.rows.take(self.answered[is_used])
-        return fit_correction(self.prior, self._noun_discount, used, self._is_fix[is_used])
+    def _fit(self, is_used: np.ndarray) -> FixClassifier:
+        classifier = FixClassifier(self.prior, self._noun_discount)
+        return classifier.fit(self.rows[self.answered[is_used]], self._is_fix[is_used])

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
@@ -96,11 +96,10 @@ class PaperLabeller:
 
 def term_matrix(messages: Sequence[str], size: int) -> Any:
     """TF-IDF of the `size` terms with the highest total, each row of unit length."""
-    vectorizer = CountVectorizer(stop_words="english")
+    vectorizer = TfidfVectorizer(stop_words="english", smooth_idf=False, norm=None)
     if not any(map(vectorizer.build_analyzer(), messages)):
         return csr_matrix((len(messages), 1))
-    counts = vectorizer.fit_transform(messages)
-    weighted = counts.multiply(np.log(len(messages) / counts.getnnz(axis=0)) + 1).tocsr()
+    weighted = vectorizer.fit_transform(messages)
     kept = np.argsort(-np.asarray(weighted.sum(axis=0)).ravel(), kind="stable")[:size]
     return normalize(weighted[:, kept])
 

@@ -3,16 +3,20 @@
 import zlib
 from collections.abc import Iterable, Mapping
 from functools import cache
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from models.fixes.sparse import Rows
 from models.fixes.terms import CITES_TICKET, NAMES_FIX, SAYS_FIX, SIZE_PREFIXES, WORD_PREFIXES, Example, terms
 from models.odds import sigmoid
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
 FIX_THRESHOLD = 0.5
+UNSURE_WITHIN = 0.3  # Of an even chance.
 SHIPPED = Path(__file__).with_name("prior.tsv")
 
 _HASHED_COLUMNS = 2**18
@@ -23,6 +27,22 @@ _ERAS = 4096
 _NOUN_MIN_COMMITS = 5
 _NOUN_MIN_SHARE = 0.15
 _NOUN_DISCOUNT = 1.0
+
+
+class Encoded(NamedTuple):
+    """Commits' term columns, in CSR layout. Scoring needs no more, so a quick command never imports SciPy."""
+
+    indices: np.ndarray
+    indptr: np.ndarray
+
+
+def weight_sums(rows: "Encoded | csr_array", weights: np.ndarray) -> np.ndarray:
+    """`rows @ weights`. No row is empty, as each has the bias."""
+    return np.add.reduceat(weights.take(rows.indices), rows.indptr[:-1])
+
+
+def rows_with(rows: "Encoded | csr_array", column: int) -> np.ndarray:
+    return np.searchsorted(rows.indptr, np.flatnonzero(rows.indices == column), side="right") - 1
 
 
 class Prior:
@@ -47,32 +67,42 @@ class Prior:
             return known
         return len(self._columns) + zlib.crc32(term.encode(errors="replace")) % _HASHED_COLUMNS
 
-    def encode(self, examples: Iterable[Example], positions: Iterable[int] | None = None) -> Rows:
+    def encode(self, examples: Iterable[Example], positions: Iterable[int] | None = None) -> Encoded:
         """`positions` are places in the history; by default, the examples are its commits in order."""
         column = cache(self.column)
         placed = zip(examples, count() if positions is None else positions, strict=False)
-        return Rows.of([*sorted(set(map(column, terms(example)))), *self._eras(at)] for example, at in placed)
+        rows = [[*sorted(set(map(column, terms(example)))), *self._eras(at)] for example, at in placed]
+        return Encoded(np.fromiter(chain.from_iterable(rows), np.int32), np.cumsum([0, *map(len, rows)]))
 
-    def logits(self, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
+    def matrix(self, rows: Encoded) -> "csr_array":
+        from scipy.sparse import csr_array
+
+        return csr_array((np.ones(len(rows.indices)), *rows), shape=(len(rows.indptr) - 1, len(self.weights)))
+
+    def logits(self, rows: "Encoded | csr_array") -> tuple[np.ndarray, np.ndarray]:
         """The log-odds of a fix, and the log-odds that its author would declare one.
 
         A commit that cites a ticket often bears the ticket's title, which names only the trouble.
         Readers' labels hold almost none of those, so there the authors' view counts if it is the higher.
         """
-        by_readers, by_authors = rows @ self.weights, rows @ self.declared
-        cites = rows.containing(self.column(CITES_TICKET))
+        by_readers, by_authors = weight_sums(rows, self.weights), weight_sums(rows, self.declared)
+        cites = rows_with(rows, self.column(CITES_TICKET))
         by_readers[cites] = np.maximum(by_readers[cites], by_authors[cites])
         return by_readers, by_authors
 
-    def noun_discount(self, corpus: Rows) -> float:
+    def noun_discount(self, corpus: "Encoded | csr_array") -> float:
         """What to take off the weight of a bare "fix", judging by a repository's unlabelled messages."""
-        named, said = (len(corpus.containing(self.column(term))) for term in (NAMES_FIX, SAYS_FIX))
+        named, said = (len(rows_with(corpus, self.column(term))) for term in (NAMES_FIX, SAYS_FIX))
         return _NOUN_DISCOUNT if named >= max(_NOUN_MIN_COMMITS, _NOUN_MIN_SHARE * said) else 0.0
 
     def _eras(self, position: int) -> list[int]:
         return [
             self._first_era + n * _ERAS + position // length % _ERAS for n, length in enumerate(_ERA_LENGTHS)
         ]
+
+
+def is_unsure(logits: np.ndarray) -> np.ndarray:
+    return np.abs(sigmoid(logits) - 0.5) <= UNSURE_WITHIN
 
 
 def parse_prior(text: str) -> Prior:

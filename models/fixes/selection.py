@@ -1,16 +1,19 @@
-"""Which commits to ask about: those whose answers settle the most doubt, about themselves and others."""
+"""Which commits to ask about: greedy variance reduction, under a Laplace approximation of the fix model.
+
+An answer is worth its own chance of correcting a label, plus the variance that it takes from the log-odds of
+other doubtful commits. Plain uncertainty sampling would ask about ten near-copies in a row.
+"""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from models.fixes.correction import covariance_before_answers
-from models.fixes.prior import Prior
-from models.fixes.sparse import Rows
+from models.fixes.correction import TERM_SCALE, starting_point
+from models.fixes.prior import Prior, is_unsure
 from models.odds import sigmoid
 
-UNSURE_WITHIN = 0.3  # Of an even chance.
 # A commit is disputed if the model is sure that it is no fix, but its author might well have declared it one.
 _MIGHT_BE_DECLARED, _WOULD_BE_DECLARED = 0.35, 0.6
 _EARLY_ANSWERS = 50
@@ -30,15 +33,14 @@ class Choice(NamedTuple):
     similar: int  # Other doubtful commits that are worded like it.
 
 
-def is_unsure(logits: np.ndarray) -> np.ndarray:
-    return np.abs(sigmoid(logits) - 0.5) <= UNSURE_WITHIN
-
-
 class Selector:
-    def __init__(self, prior: Prior, rows: Rows, logits: np.ndarray, answers: Mapping[int, bool]) -> None:
+    def __init__(
+        self, prior: Prior, rows: csr_array, logits: np.ndarray, answers: Mapping[int, bool]
+    ) -> None:
         self._prior, self._rows, self._logits = prior, rows, logits
         self._answered, self._is_fix = np.fromiter(answers, int), np.fromiter(answers.values(), bool)
         self._declared = sigmoid(rows @ prior.declared)
+        self._word_hashes = np.sin(np.arange(rows.shape[1])) * prior.is_word
         self._answered_wordings = self._wordings(self._answered)
 
     def worth_asking(self, candidates: np.ndarray) -> np.ndarray:
@@ -50,16 +52,16 @@ class Selector:
     def choose(self, candidates: np.ndarray, count: int) -> list[Choice]:
         """Up to `count` candidates, best first, none a near-copy of another or of an answered row.
 
-        After each pick the doubt that its answer will remove is taken out, which keeps the batch varied.
+        After each pick the covariance is conditioned on its answer, which keeps the batch varied.
         """
         pool, copies = self._pool(candidates, count)
         # Answers near the boundary are the ones that constrain the model there.
         remembered = self._answered[np.argsort(np.abs(self._logits[self._answered]))[:_REMEMBERED_ANSWERS]]
         size, both = len(pool), np.append(pool, remembered)
-        compared, chances = self._rows.take(both), sigmoid(self._logits[both])
-        likeness = _likeness(compared.only(self._prior.is_word))[:size]
+        compared, chances = self._rows[both], sigmoid(self._logits[both])
+        likeness = _jaccard(compared, self._prior.is_word)[:size]
         information = np.maximum(chances * (1 - chances), 1e-6)
-        covariance = _given_answers(covariance_before_answers(self._prior, compared), information[size:])
+        covariance = _posterior_covariance(_prior_covariance(self._prior, compared), information[size:])
 
         is_open = ~(likeness[:, size:] >= _NEAR_COPY).any(axis=1)
         is_probe = self._is_disputed(pool, _WOULD_BE_DECLARED) & self._is_probing()
@@ -85,7 +87,7 @@ class Selector:
 
     def _is_probing(self) -> bool:
         """Doubt alone never leads to disputed commits, so some are asked until they are dismissed."""
-        was_dismissed = self._prior.logits(self._rows.take(self._answered))[0] < 0
+        was_dismissed = self._prior.logits(self._rows[self._answered])[0] < 0
         said = self._is_fix[was_dismissed & (self._declared[self._answered] >= _WOULD_BE_DECLARED)]
         return bool((~said).sum() - 2 * said.sum() < _PROBE_PATIENCE)
 
@@ -110,18 +112,29 @@ class Selector:
 
     def _wordings(self, rows: np.ndarray) -> np.ndarray:
         """A number that rows share when their subjects have the same words."""
-        words = self._rows.take(rows).only(self._prior.is_word)
-        return np.bincount(words.owners, np.sin(words.columns), len(words))
+        return self._rows[rows] @ self._word_hashes
 
 
-def _likeness(words: Rows) -> np.ndarray:
-    shared = words.overlaps()
-    either = words.lengths[:, None] + words.lengths - shared
+def _shared_terms(rows: csr_array, is_counted: np.ndarray) -> np.ndarray:
+    columns = np.unique(rows.indices)
+    counted = rows[:, columns[is_counted[columns]]]
+    return (counted @ counted.T).toarray()
+
+
+def _jaccard(rows: csr_array, is_counted: np.ndarray) -> np.ndarray:
+    shared = _shared_terms(rows, is_counted)
+    either = np.diag(shared)[:, None] + np.diag(shared) - shared
     return np.where(either > 0, shared / np.maximum(either, 1), 1)
 
 
-def _given_answers(covariance: np.ndarray, information: np.ndarray) -> np.ndarray:
-    """What is left of it among the first rows, once the last ones are answered."""
+def _prior_covariance(prior: Prior, rows: csr_array) -> np.ndarray:
+    """Of these rows' log-odds, before any answer."""
+    _, tendencies = starting_point(prior, rows, 0)
+    return TERM_SCALE**2 * _shared_terms(rows, ~prior.is_size) + tendencies @ tendencies.T
+
+
+def _posterior_covariance(covariance: np.ndarray, information: np.ndarray) -> np.ndarray:
+    """Among the first rows, once the last ones are answered, each with this Fisher `information`."""
     size = len(covariance) - len(information)
     across, noisy = covariance[:size, size:], covariance[size:, size:] + np.diag(1 / information)
     return covariance[:size, :size] - across @ np.linalg.solve(noisy, across.T)

@@ -13,7 +13,9 @@ from itertools import chain, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from models.text import declaration, split_message, stem, words
+from models.message import declaration, parse_message
+from models.references import cites_ticket, closings, pull_request_number
+from models.text import stem, words
 
 BIAS = "bias"
 WORD_PREFIXES = ("word:", "first:")
@@ -59,10 +61,7 @@ _FIXED_AS_ADJECTIVE = re.compile(
     r"\b(?:(?:a|the|of|for|with|use) fixed\b|fixed[- ](?=size|point|width|length))"
 )
 _NAMES_INTRODUCER = re.compile(r"\nFixes: *(?:commit )?[0-9a-f]{7}")
-_CLOSES = re.compile(r"\b(fix|clos|resolv)(?:e[sd]?)?:? +(?:(?:issue|bug) #?|#|gh-)\d")
-_TICKET_KEY = re.compile(r"-(?<=[A-Z]{2}-)(?<!UTF-|SHA-|ISO-|RFC-|AVX-)\d\d")
 _SYMPTOMS = ("crash", "wrong", "failure", "missing", "complaint", "guard")
-_PULL_REQUEST = re.compile(r"\(#\d+\)$")
 _LIST_ITEM = re.compile(r"^[*-] ", re.MULTILINE)
 _REVERTED = re.compile(r'(?<=^Revert) ".*')
 
@@ -103,14 +102,13 @@ def hint_terms(labels: Iterable[str]) -> set[str]:
 
 def cue_words(message: str) -> list[str]:
     """The words of the subject that the model pays most attention to, as written."""
-    spoken = words(_IDENTIFIER.sub(" ", split_message(message)[0]))
+    spoken = words(_IDENTIFIER.sub(" ", parse_message(message).subject))
     return list(dict.fromkeys(word for word in spoken if stem(word) in _CUES))
 
 
 def _message_terms(message: str) -> list[str]:
-    subject, body = split_message(message)
+    subject, body, declared = parse_message(message)
     subject = _REVERTED.sub("", subject)  # The quoted subject describes another commit.
-    declared = declaration(subject)
     found = [f"declared:{declared.type}"] if declared else []
     if _NAMES_INTRODUCER.search(message):
         found.append("declared:introducer")
@@ -123,7 +121,7 @@ def _message_terms(message: str) -> list[str]:
     if is_declared_fix:
         return found
     found += _fix_terms(subject, body, adds="opens:add" in found)
-    if "refers:fixes" in found or "refers:closes" in found or _TICKET_KEY.search(f"{subject}\n{body}"):
+    if "refers:fixes" in found or "refers:closes" in found or cites_ticket(f"{subject}\n{body}"):
         has_symptom = any(f"subject:{cue}" in found for cue in _SYMPTOMS)
         found += [CITES_TICKET, "cites:ticket-with-symptom"] if has_symptom else [CITES_TICKET]
     return found
@@ -138,7 +136,7 @@ def _wording_terms(subject: str, body: str, is_declared_fix: bool) -> list[str]:
     body_words = body.lower().translate(_PUNCTUATION_TO_SPACE).split()
     body_cues = _cues(body, {_CUE_STEMS[word] for word in _CUE_STEMS.keys() & body_words}) - cues
     # A squashed pull request lists its review rounds, whose fixes never reached the main line as bugs.
-    is_squash = _PULL_REQUEST.search(subject) and _LIST_ITEM.search(body)
+    is_squash = pull_request_number(subject) and _LIST_ITEM.search(body)
     return [
         f"first:{first}" if stems else "subject:empty",
         f"opens:{opening}",
@@ -171,9 +169,9 @@ def _context_terms(opening: str, cues: set[str], body_cues: set[str]) -> list[st
 
 def _fix_terms(subject: str, body: str, adds: bool) -> Iterator[str]:
     text = f"{subject}\n{body}".lower()
-    if any(mark in text for mark in ("#", "gh-", "bug ", "issue ")) and (closes := _CLOSES.search(text)):
+    if closes := closings(text):
         # People close feature requests with "Fixes #12" too.
-        yield "refers:fixes" if closes[1] == "fix" and not adds else "refers:closes"
+        yield "refers:fixes" if closes[0].says_fix and not adds else "refers:closes"
     if "fix_" in text and re.search(r"\bfix_", text):
         yield NAMES_FIX
     for form in re.findall(r"\b[Ff]ix(?:e[sd]|ing)?\b", subject):

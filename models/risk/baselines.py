@@ -4,9 +4,8 @@ import numpy as np
 
 from models.evaluation.rankings import Ranking
 from models.risk.growth import grow_at_medians
-from models.risk.learning import REFERENCE_COMMITS
-from models.risk.outcomes import Suspicions, outcomes_at
-from models.risk.scale import MEDIUM_FROM
+from models.risk.outcomes import LinkArrays, outcomes_at
+from models.risk.scale import MEDIUM_FROM, REFERENCE_COMMITS
 from models.risk.walk import stages
 
 TREE_TRAINING_COMMITS = 2000
@@ -21,12 +20,12 @@ def size_ranking(size: np.ndarray) -> Ranking:
     return Ranking(size, flagged)
 
 
-def paper_tree_ranking(kamei: np.ndarray, suspicions: Suspicions, is_fix: np.ndarray) -> Ranking:
+def paper_tree_ranking(kamei: np.ndarray, links: LinkArrays, is_fix: np.ndarray) -> Ranking:
     """The tree of Tu, Yu and Menzies on Kamei's features. A commit scores the past hit rate of its exit."""
     features = np.column_stack([kamei, is_fix])
     ranking = Ranking(np.zeros(len(features)), np.zeros(len(features), dtype=bool))
     for start, end in stages(len(features)):
-        outcomes = outcomes_at(start, suspicions, is_fix)
+        outcomes = outcomes_at(start, links, is_fix)
         rows = np.flatnonzero(outcomes.settled)[-TREE_TRAINING_COMMITS:]
         truth = outcomes.inducing[rows]
         if truth.any() and not truth.all():

@@ -1,6 +1,9 @@
-"""The score's inputs. All are counts or percentages, so that each can be said in a few words."""
+"""The score's inputs, each with its name and its wording."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
+
+import numpy as np
 
 
 class Feature(NamedTuple):
@@ -36,3 +39,8 @@ FEATURES = (
     ),
 )
 COLUMN = {feature.name: column for column, feature in enumerate(FEATURES)}
+SIZE = COLUMN["lines_added"]
+
+
+def feature_matrix(named: Mapping[str, np.ndarray]) -> np.ndarray:
+    return np.column_stack([named[feature.name] for feature in FEATURES]).astype(float)

@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from models.risk.estimator import FastFrugalTree
+from models.risk.frugal_tree import FastFrugalTree
 
 RIVALS = ("smote_logistic", "smote_forest", "smote_svm")
 SMOTE_NEIGHBOURS = 5

@@ -4,9 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+FEWEST_INDUCING = 30  # With fewer, a repository's own past says little.
+FEWEST_OF_A_CLASS = 10
+
 
 @dataclass(frozen=True)
-class Suspicions:
+class LinkArrays:
     """SZZ links as parallel arrays: if `fix` is a fix, it suspects the earlier `introducer`."""
 
     fix: np.ndarray
@@ -33,12 +36,17 @@ class Outcomes:
         return np.where(self.inducing, 1.0, self.exposure)
 
 
-def outcomes_at(known: int, suspicions: Suspicions, is_fix: np.ndarray) -> Outcomes:
+def outcomes_at(known: int, links: LinkArrays, is_fix: np.ndarray) -> Outcomes:
     """The outcomes of the first `known` commits, from those commits alone."""
-    found = (suspicions.fix < known) & is_fix[suspicions.fix]
-    introducers = suspicions.introducer[found]
+    found = (links.fix < known) & is_fix[links.fix]
+    introducers = links.introducer[found]
     inducing = np.bincount(introducers, minlength=known) > 0
     # Age is counted in commits: bugs are found by work on a project, not by its lying idle.
-    delays = np.sort(suspicions.fix[found] - introducers)
+    delays = np.sort(links.fix[found] - introducers)
     exposure = np.searchsorted(delays, np.arange(known)[::-1], "right") / max(len(delays), 1)
     return Outcomes(inducing, exposure)
+
+
+def has_both_classes(truth: np.ndarray) -> bool:
+    """Enough of each to measure a ranking on."""
+    return bool(np.bincount(truth, minlength=2).min() >= FEWEST_OF_A_CLASS)

@@ -1,53 +1,36 @@
-"""The score: a logistic regression on the logarithms of counts, pulled towards the weights it starts from."""
+"""Scorers: stored weights that turn a change's features into the chance of a later fix."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
 from models.odds import sigmoid
 
-NEWTON_STEPS = 25
+
+class Scorer(Protocol):
+    """Takes rows of FEATURES."""
+
+    def probability(self, features: np.ndarray) -> np.ndarray: ...
+
+    def contributions(self, features: np.ndarray) -> np.ndarray:
+        """What each feature adds to the log-odds."""
+
+    def rises_with(self, column: int) -> bool: ...
 
 
 @dataclass(frozen=True)
-class Scorer:
+class LogisticScorer:
+    """Linear in ln(1 + x) of each feature."""
+
     weights: np.ndarray
     intercept: float
 
-    def terms(self, features: np.ndarray) -> np.ndarray:
-        """What each feature adds to the log-odds."""
+    def probability(self, features: np.ndarray) -> np.ndarray:
+        return sigmoid(self.contributions(features).sum(axis=1) + self.intercept)
+
+    def contributions(self, features: np.ndarray) -> np.ndarray:
         return np.log1p(features) * self.weights
 
-    def log_odds(self, features: np.ndarray) -> np.ndarray:
-        return self.terms(features).sum(axis=1) + self.intercept
-
-    def probability(self, features: np.ndarray) -> np.ndarray:
-        return sigmoid(self.log_odds(features))
-
-
-def fit_logistic(
-    inputs: np.ndarray, truth: np.ndarray, weight: np.ndarray, start: np.ndarray, stiffness: np.ndarray
-) -> np.ndarray:
-    """Coefficients under a normal prior with mean `start` and precision `stiffness`.
-
-    scikit-learn's penalty can only pull towards zero, and importing it takes as long as a whole update may.
-    """
-
-    def loss(coefficients: np.ndarray) -> float:
-        odds = inputs @ coefficients
-        return float(
-            weight @ (np.logaddexp(0, odds) - truth * odds) + stiffness @ (coefficients - start) ** 2 / 2
-        )
-
-    coefficients, current = start, loss(start)
-    for _ in range(NEWTON_STEPS):
-        probability = sigmoid(inputs @ coefficients)
-        slope = inputs.T @ (weight * (probability - truth)) + stiffness * (coefficients - start)
-        curvature = (inputs.T * (weight * probability * (1 - probability))) @ inputs + np.diag(stiffness)
-        step = np.linalg.solve(curvature, slope)
-        if slope @ step < 1e-4:
-            break
-        while (reached := loss(coefficients - step)) > current:
-            step /= 2
-        coefficients, current = coefficients - step, reached
-    return coefficients
+    def rises_with(self, column: int) -> bool:
+        return bool(self.weights[column] > 0)

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from models.risk.features import COLUMN, FEATURES
-from models.risk.scale import Yardstick
-from models.risk.score import Scorer
+from models.risk.scale import RiskScale
+from models.risk.score import LogisticScorer
 from models.risk.tree import Cue, Tree
 
 SHIPPED = Path(__file__).with_name("shipped.toml")
@@ -17,7 +17,8 @@ SHIPPED = Path(__file__).with_name("shipped.toml")
 
 @dataclass(frozen=True)
 class Shipped:
-    yardstick: Yardstick
+    scorer: LogisticScorer
+    scale: RiskScale
     fitted_on: dict[str, str]  # Repository -> its first commit.
 
 
@@ -30,6 +31,6 @@ def shipped_model() -> Shipped:
     cues = (
         Cue(COLUMN[cue["feature"]], cue["threshold"], cue["above"], cue["risky"]) for cue in table["tree"]
     )
-    scorer = Scorer(weights, table["intercept"])
-    yardstick = Yardstick(scorer, Tree(tuple(cues)), table["boundary"], np.array(table["ladder"]), typical)
-    return Shipped(yardstick, table["fitted_on"])
+    scorer = LogisticScorer(weights, table["intercept"])
+    scale = RiskScale(scorer, Tree(tuple(cues)), table["boundary"], np.array(table["quantiles"]), typical)
+    return Shipped(scorer, scale, table["fitted_on"])

@@ -1,15 +1,17 @@
-"""Walking forward through history: each commit is scored by a model that knew only earlier ones."""
+"""Walk-forward validation: each commit is scored by a model that knew only earlier ones."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from models.risk.learning import FEWEST_COMMITS, SIZE, learn, loses_to_size
-from models.risk.outcomes import Suspicions, outcomes_at
-from models.risk.scale import Yardstick
+from models.evaluation.metrics import placements
+from models.risk.features import SIZE
+from models.risk.outcomes import FEWEST_INDUCING, LinkArrays, Outcomes, outcomes_at
+from models.risk.scale import FEWEST_COMMITS
 
 LONGEST_STAGE = 1000
+CONTEST_COMMITS = 2_000
 
 
 @dataclass(frozen=True)
@@ -31,27 +33,38 @@ def stages(commits: int) -> Iterator[tuple[int, int]]:
 
 
 def walk_forward(
-    features: np.ndarray,
-    suspicions: Suspicions,
-    is_fix: np.ndarray,
-    shipped: Yardstick,
-    so_far: Walk | None = None,
+    features: np.ndarray, links: LinkArrays, is_fix: np.ndarray, earlier: Walk | None = None, done: int = 0
 ) -> Walk:
-    """`so_far` is the walk of a start of the same history, whose finished stages are kept."""
-    count, done = len(features), len(so_far.risk) if so_far else 0
+    """`earlier` is a walk whose first `done` commits are the same. Its stages within them are kept."""
+    from models.risk.classifier import RiskClassifier  # A stored walk is read without scikit-learn.
+
+    count = len(features)
     walk = Walk(np.zeros(count), np.zeros(count, bool), np.zeros(count), np.zeros(count, bool))
-    for name, values in vars(so_far).items() if so_far else ():
-        getattr(walk, name)[:done] = values
+    for name, values in vars(earlier).items() if earlier else ():
+        getattr(walk, name)[:done] = values[:done]
     for start, end in stages(count):
         if end <= done:
             continue
-        past, stage, outcomes = features[:start], slice(start, end), outcomes_at(start, suspicions, is_fix)
-        model = learn(past, outcomes, shipped, by_size=False)
-        walk.model_score[stage] = model.risk(features[stage])
-        if loses_to_size(walk.model_score[:start], past[:, SIZE], outcomes):
-            model, walk.by_size[stage] = learn(past, outcomes, shipped, by_size=True), True
-        walk.risk[stage], walk.flagged[stage] = (
-            model.risk(features[stage]),
-            model.tree.predict(features[stage]),
-        )
+        stage, outcomes = slice(start, end), outcomes_at(start, links, is_fix)
+        past = features[:start], outcomes.inducing, outcomes.weight
+        model = RiskClassifier().fit(*past)
+        walk.model_score[stage] = model.predict_proba(features[stage])[:, 1]
+        walk.by_size[stage] = loses_to_size(walk.model_score[:start], features[:start, SIZE], outcomes)
+        if walk.by_size[start]:
+            model = RiskClassifier(by_size=True).fit(*past)
+        walk.risk[stage] = model.predict_proba(features[stage])[:, 1]
+        walk.flagged[stage] = model.predict(features[stage])
     return walk
+
+
+def loses_to_size(scores: np.ndarray, added: np.ndarray, outcomes: Outcomes) -> bool:
+    """Whether, of late, lines added has had a higher AUC than scores given before the outcomes.
+
+    The gap must pass its DeLong standard error: switching on every chance dip is worse than never.
+    """
+    rows = np.flatnonzero(outcomes.settled)[-CONTEST_COMMITS:]
+    truth = outcomes.inducing[rows]
+    if min(truth.sum(), (~truth).sum()) < FEWEST_INDUCING:
+        return False
+    gap = placements(truth, added[rows]) - placements(truth, scores[rows])
+    return bool(gap.mean() > gap.std() / np.sqrt(len(gap)))

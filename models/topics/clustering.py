@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.sparse import csr_array
 from sklearn.cluster import KMeans
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import silhouette_score
 from threadpoolctl import threadpool_limits
 
 from models.topics.naming import name_themes
 from models.topics.preparation import prepare
-from models.topics.themes import ThemeModel, VocabularySizes, subject_tokens, tf_idf_cells
+from models.topics.themes import ThemeModel, VocabularySizes, subject_tokens
 
 MOST_THEMES = 16
 _CURVE_END = 24  # An elbow shows only if the curve goes on past it.
@@ -29,14 +30,9 @@ def fit_themes(messages: Sequence[str]) -> ThemeModel | None:
     terms = sorted(term for term, count in counts.items() if count >= fewest)
     if len(terms) < 2:
         return None
-    column = {term: index for index, term in enumerate(terms)}
-    columns_of = {
-        token: columns
-        for token, found in terms_of.items()
-        if (columns := [column[t] for t in found if t in column])
-    }
-    idf = np.log((1 + len(subjects)) / (1 + np.array([counts[term] for term in terms]))) + 1
-    matrix = sparse_matrix(tf_idf_cells(subjects, columns_of, idf), (len(subjects), len(terms)))
+    # A term counts once in a subject.
+    vectorizer = TfidfVectorizer(analyzer=list, binary=True, vocabulary=terms)
+    matrix = csr_array(vectorizer.fit_transform(prepared))
     # A thousand "Run bootstrap" commits would otherwise count for more than every real area of work.
     repeats = Counter(prepared)
     weights = np.array([repeats[found] ** -0.5 for found in prepared])
@@ -49,18 +45,13 @@ def fit_themes(messages: Sequence[str]) -> ThemeModel | None:
         silhouette = _silhouette(best, matrix)
     return ThemeModel(
         themes=name_themes(matrix, best.labels_, terms, prepared, _spellings(subjects, terms_of)),
-        centres=best.cluster_centers_,
-        idf=idf,
-        columns_of=columns_of,
+        terms_of={token: found for token, found in terms_of.items() if vectorizer.vocabulary_.keys() & found},
+        vectorizer=vectorizer,
+        clusters=best,
         vocabulary=VocabularySizes(len(terms_of), len(counts), len(terms)),
         k_from=k_from,
         silhouette=silhouette,
     )
-
-
-def sparse_matrix(cells: tuple[np.ndarray, np.ndarray, np.ndarray], shape: tuple[int, int]) -> csr_array:
-    rows, columns, values = cells
-    return csr_array((values, (rows, columns)), shape=shape)
 
 
 def _growing_fits(matrix: csr_array, weights: np.ndarray) -> Iterator[KMeans]:

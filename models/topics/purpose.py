@@ -9,8 +9,9 @@ from functools import cache
 from importlib.resources import files
 from itertools import pairwise
 
-from models.text import declaration, split_message
-from models.topics.tags import Tags, stems, without_issue_keys
+from models.message import parse_message
+from models.references import without_tickets
+from models.topics.tags import Tags, stems
 
 CORRECTIVE, ADAPTIVE, PERFECTIVE = MAIN_TYPES = ("corrective", "adaptive", "perfective")
 WEIGHTS_FILE = "purpose_weights.json"
@@ -21,8 +22,8 @@ _COMPONENT = re.compile(r"^\W*(?:\S+: +){0,3}")
 
 
 def clues(message: str, tags: Tags) -> set[str]:
-    subject, body = split_message(message)
-    said = stems(_COMPONENT.sub("", without_issue_keys(subject)))
+    subject, body, _ = parse_message(message)
+    said = stems(_COMPONENT.sub("", without_tickets(subject)))
     return {
         INTERCEPT,
         *said,
@@ -36,7 +37,7 @@ def clues(message: str, tags: Tags) -> set[str]:
 
 
 def purpose(message: str, tags: Tags, changes_only_tests_or_docs: bool = False) -> str:
-    declared = declaration(split_message(message)[0])
+    declared = parse_message(message).declared
     # A declared fix that people or the fix model overruled says nothing about which of the two it is.
     if declared and declared.type != "fix":
         return ADAPTIVE if declared.type == "feat" else PERFECTIVE

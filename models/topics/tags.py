@@ -1,34 +1,23 @@
 """Tagging a commit message with types of change and of correction, from a vocabulary."""
 
-import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from models.text import declaration, split_message, stem, words
+from models.message import parse_message
+from models.references import without_tickets
+from models.text import stem, tokens, words
 
 OTHER = "other"
 
-# A tracker's key names the project, not the work: "BUILD-123" is no change to the build.
-_ISSUE_KEY = re.compile(r"\b(?!(?:UTF|SHA|ISO|CVE)-)[A-Z][A-Z0-9]{1,15}-\d+\b|\bgh-\d+\b")
-_TOKEN = re.compile(r"[^\W_]+")
 _stem = lru_cache(maxsize=50_000)(stem)
 
 
 class Tags(NamedTuple):
     change: tuple[str, ...]  # (OTHER,) when nothing matches.
     correction: tuple[str, ...]
-
-
-def without_issue_keys(text: str) -> str:
-    return _ISSUE_KEY.sub(" ", text)
-
-
-def tokens(text: str) -> list[str]:
-    """Lower-case runs of letters and digits, so that names such as `IPv6` and `macOS` stay whole."""
-    return _TOKEN.findall(text.lower())
 
 
 def stems(text: str) -> list[str]:
@@ -47,7 +36,7 @@ class Lexicon:
                     self._add(name, entry)
 
     def _add(self, name: str, entry: str) -> None:
-        whole = tokens(entry)
+        whole = tokens(entry.lower())
         if len(whole) == 1:
             self._whole.setdefault(whole[0], []).append(name)
         phrase = stems(entry)
@@ -61,7 +50,7 @@ class Lexicon:
             for phrase, name in self._phrases.get(first, ()):
                 if written[start : start + len(phrase)] == phrase:
                     yield name
-        for token in tokens(text):
+        for token in tokens(text.lower()):
             yield from self._whole.get(token, ())
 
 
@@ -80,14 +69,13 @@ class Tagger:
         self._correction = Lexicon(correction, {name: added[name] for name in added if name in correction})
 
     def tag(self, message: str) -> Tags:
-        subject, body = split_message(message)
-        declared = declaration(subject)
-        text = without_issue_keys(subject)
+        subject, body, declared = parse_message(message)
+        text = without_tickets(subject)
         change = [vocabulary()["declared"][declared.type]] if declared else []
         change += self._change.find(text)
         correction = list(self._correction.find(text))
         if not change and not correction:
             # Bodies mention much that the commit does not do, so they count only when the subject is silent.
-            opening = without_issue_keys(body.partition("\n\n")[0])
+            opening = without_tickets(body.partition("\n\n")[0])
             change, correction = list(self._change.find(opening)), list(self._correction.find(opening))
         return Tags(tuple(dict.fromkeys(change)) or (OTHER,), tuple(dict.fromkeys(correction)))

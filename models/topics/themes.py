@@ -1,25 +1,24 @@
-"""Fitted themes, and placing commits in them. Needs numpy only; `clustering` does the fitting."""
+"""Fitted themes, and placing commits in them. `clustering` does the fitting."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_matrix
+from sklearn.cluster import KMeans
+from sklearn.feature_extraction.text import TfidfVectorizer
 
-from models.text import declaration, split_message
-from models.topics.tags import without_issue_keys
-
-# Chinese and Japanese put no spaces between words. Most of their words are two characters long.
-_TOKEN = re.compile(r"(?=([一-鿿]{2}))|([ァ-ー]{2,}|[^\W_ぁ-鿿]+)")
+from models.message import parse_message
+from models.references import without_tickets
+from models.text import tokens
 
 
 def subject_tokens(message: str) -> list[str]:
-    subject = split_message(message)[0]
-    declared = declaration(subject)
+    subject, _, declared = parse_message(message)
     # "docs:" and "test:" name an area of the project. The other prefixes only name a type.
     if declared and declared.type not in ("docs", "test", "ci", "build"):
         subject = f"{declared.scope} {declared.description}"
-    return [pair or run for pair, run in _TOKEN.findall(without_issue_keys(subject))]
+    return tokens(without_tickets(subject))
 
 
 @dataclass(frozen=True)
@@ -45,36 +44,21 @@ class ThemeModel:
     """A nearest-centre classifier, which gives the fitted commits the clusters that k-means gave them."""
 
     themes: list[Theme]
-    centres: np.ndarray  # One row for each theme, one column for each term.
-    idf: np.ndarray
-    columns_of: dict[str, list[int]]  # A lower-case token's terms.
+    terms_of: dict[str, tuple[str, ...]]  # By lower-case token.
+    vectorizer: TfidfVectorizer
+    clusters: KMeans
     vocabulary: VocabularySizes
     k_from: str  # "elbow" or "silhouette".
     silhouette: float
 
-    def cells(self, messages: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The rows, columns and values of the messages' TF-IDF matrix."""
-        return tf_idf_cells([subject_tokens(message) for message in messages], self.columns_of, self.idf)
+    def tf_idf(self, messages: Sequence[str]) -> csr_matrix:
+        return self.vectorizer.transform(
+            [term for token in subject_tokens(message) for term in self.terms_of.get(token.lower(), ())]
+            for message in messages
+        )
 
     def place(self, messages: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """Each message's theme, and how much it has in common with that theme's centre."""
-        rows, columns, values = self.cells(messages)
-        products = np.column_stack(
-            [np.bincount(rows, values * centre[columns], len(messages)) for centre in self.centres]
-        )
-        nearest = np.argmax(2 * products - (self.centres**2).sum(axis=1), axis=1)
-        return nearest, products[np.arange(len(messages)), nearest]
-
-
-def tf_idf_cells(
-    subjects: Sequence[Sequence[str]], columns_of: dict[str, list[int]], idf: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A term counts once in a subject, and each row has length one."""
-    pairs = [
-        (row, column)
-        for row, tokens in enumerate(subjects)
-        for column in sorted({column for token in tokens for column in columns_of.get(token.lower(), ())})
-    ]
-    rows, columns = np.array(pairs, dtype=np.int32).reshape(-1, 2).T
-    lengths = np.sqrt(np.bincount(rows, idf[columns] ** 2))
-    return rows, columns, idf[columns] / lengths[rows]
+        matrix = self.tf_idf(messages)
+        nearest = self.clusters.predict(matrix)
+        return nearest, (matrix @ self.clusters.cluster_centers_.T)[np.arange(len(messages)), nearest]

@@ -13,8 +13,8 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from bot.github.manifest import convert_manifest, read_manifest
-from bot.handlers.routing import EVENTS
-from bot.worker.catch_up import CatchingUp
+from bot.handlers.routing import routed_events
+from bot.worker.catch_up import reconcile_installations, redeliver_failures
 from bot.worker.schedule import submit_due_reports
 from tests.handlers.helpers import commit_unclear, configure, edit, open_boxes, ticked
 from tests.repos import DAY
@@ -115,7 +115,8 @@ def do_everything(app, hub, hosted, work, emblem):
     emblem("doctor")
     hub.deliveries.append(hub.deliveries[0] | {"guid": "missed", "id": 1, "status_code": 0})
     app.is_paused = True
-    CatchingUp(app.runtime).run()
+    redeliver_failures(app.runtime.app, since=0)
+    reconcile_installations(app.runtime.app, app.engine)
     for action in ("suspend", "unsuspend", "removed", "added", "deleted"):
         hosted.installation_event(action)
 
@@ -139,7 +140,7 @@ def test_every_request_and_payload_fits_githubs_schemas(app, hub, hosted, work, 
     )
 
     sent = [(delivery["event"], delivery["payload"]) for delivery in hub.deliveries]
-    assert {event for event, _ in sent} == set(EVENTS)
+    assert {event for event, _ in sent} == set(routed_events())
     assert [(event, found) for event, payload in sent if (found := payload_mistakes(event, payload))] == []
 
 
@@ -166,7 +167,7 @@ def test_the_manifest_names_real_permissions_and_events():
 
 def test_githubs_recorded_payloads_replay_without_an_error(app, hub, hosted, work, caplog):
     examples = [(event["name"], example) for event in load(*EXAMPLES) for example in event["examples"]]
-    assert sum(event in EVENTS for event, _ in examples) > 100
+    assert sum(event in routed_events() for event, _ in examples) > 100
     hosted.installation = 9
     for event, example in examples:
         assert hub.send(event, example)["status_code"] == 202
@@ -178,7 +179,7 @@ def test_githubs_recorded_payloads_replay_without_an_error(app, hub, hosted, wor
     hub.access |= {example["sender"]["login"]: "write" for _, example in examples if example.get("sender")}
     ours = {"id": hosted.id, "full_name": hosted.name, "default_branch": "main"}
     for event, example in examples:
-        if event in EVENTS and "repository" in example and event != "repository":
+        if event in routed_events() and "repository" in example and event != "repository":
             readdressed = json.loads(re.sub("(?!0{40})[0-9a-f]{40}", work.head, json.dumps(example)))
             readdressed |= {"repository": example["repository"] | ours, "installation": {"id": 9}}
             assert hub.send(event, readdressed)["status_code"] == 202

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.store.tracked import find_tracked
-from bot.worker.catch_up import CatchingUp
+from bot.worker.catch_up import look_for_pushes, reconcile_installations, redeliver_failures
 from tests.handlers.helpers import answers, commit_unclear, writes
 from tests.repos import Repo
 from tests.standin.drivers import until
@@ -143,14 +143,11 @@ def test_after_downtime_failed_deliveries_are_asked_for_again(app, hub, installe
     receiver, hub.receiver = hub.receiver, lambda _: 0
     installed.comment(work.head, "/emblem fix")
     hub.receiver, app.is_paused = receiver, True
-    hub.fail("/app/hook/deliveries")
-    catching_up = CatchingUp(app.runtime)
-    catching_up.run()
-    catching_up.run()
+    redeliver_failures(app.runtime.app, since=0)
     until(lambda: len(hub.deliveries) == 3)
     app.work()
     assert len(answers(app.engine, installed)) == 1
-    CatchingUp(app.runtime).run()
+    redeliver_failures(app.runtime.app, since=0)
     assert sum(path.endswith("/attempts") for _, path, *_ in hub.requests) == 1
 
 
@@ -158,8 +155,8 @@ def test_what_cannot_be_redelivered_is_found_in_the_mirror_and_the_installation(
     commit_unclear(work)
     installed.receive("HEAD", "refs/heads/main")
     unannounced = hub.host("acme/unannounced", work.path)
-    hub.fail("/app/hook/deliveries", status=404)
-    CatchingUp(app.runtime).run()
+    look_for_pushes(app.engine)
+    reconcile_installations(app.runtime.app, app.engine)
     app.work()
     assert [run["head_sha"] for run in installed.check_runs] == [work.head]
     assert unannounced.report

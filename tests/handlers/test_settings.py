@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from bot.project.config import ConfigMistake, RepoConfig
+from bot.project.config import ConfigError, RepoConfig
 from bot.project.config_file import parse_config
 from tests.handlers.helpers import answers, commit_unclear, configure, edit, open_boxes, writes
 
@@ -38,7 +38,7 @@ def test_the_published_schema_and_the_documented_defaults_are_the_real_ones():
     ids=range(12),
 )
 def test_a_mistake_names_its_line(text, line, problem):
-    with pytest.raises(ConfigMistake) as caught:
+    with pytest.raises(ConfigError) as caught:
         parse_config(text.encode())
     assert caught.value.line == line
     assert problem in caught.value.problem
@@ -87,7 +87,7 @@ def test_any_text_gives_settings_or_a_mistake():
         text = "".join(rng.choices(pieces, k=rng.randint(1, 9)))
         try:
             assert isinstance(parse_config(text.encode()), RepoConfig)
-        except ConfigMistake as mistake:
+        except ConfigError as mistake:
             assert 1 <= mistake.line <= text.count("\n") + 1
 
 

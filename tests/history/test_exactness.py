@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.agreement import owners, sizes
+from bot.analysis.kamei import kamei_features
 from bot.git.clone import Clone
 from bot.history import update
 from bot.history.blame import file_versions
@@ -15,7 +16,6 @@ def assert_same(history, other):
     assert history.steps == other.steps
     assert history.commits == other.commits
     assert history.findings == other.findings
-    assert np.array_equal(history.features, other.features)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -37,7 +37,7 @@ def test_ownership_and_sizes_agree_with_git(repo, open_project, monkeypatch, see
 
 @pytest.mark.parametrize("seed", range(3))
 def test_scanning_any_sequence_of_tips_equals_a_cold_scan(repo, tmp_path, seed):
-    clone = Clone(tangled(repo, seed).path)
+    clone = Clone.at(tangled(repo, seed).path)
     shas = repo.git("rev-list", "--reverse", "--topo-order", "HEAD").split()
 
     history = None
@@ -47,18 +47,18 @@ def test_scanning_any_sequence_of_tips_equals_a_cold_scan(repo, tmp_path, seed):
 
 
 def test_cutting_off_later_history_changes_nothing_earlier(grown, tmp_path):
-    clone = Clone(grown.path)
+    clone = Clone.at(grown.path)
     whole = update_history(clone, grown.head, tmp_path / "whole")
     part = update_history(clone, whole.commits[249].sha, tmp_path / "part")
 
     assert part.commits == whole.commits[:250]
     assert part.findings == whole.findings[:250]
-    assert np.array_equal(part.features, whole.features[:250])
+    assert np.array_equal(kamei_features(part), kamei_features(whole)[:250])
 
 
 def test_an_interrupted_scan_resumes(grown, tmp_path, monkeypatch):
     monkeypatch.setattr(update, "STEPS_PER_SAVE", 100)
-    clone = Clone(grown.path)
+    clone = Clone.at(grown.path)
 
     def interrupt(done, total):
         if done >= 250:
@@ -77,7 +77,7 @@ def test_an_interrupted_scan_resumes(grown, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("keep", [0, 0.5])
 def test_a_damaged_cache_is_rebuilt(grown, tmp_path, keep):
-    clone = Clone(grown.path)
+    clone = Clone.at(grown.path)
     sound = update_history(clone, grown.head, tmp_path / "cache")
     (path,) = (tmp_path / "cache").glob("history-*.sqlite")
     content = path.read_bytes()
@@ -93,7 +93,7 @@ def test_a_force_push_gives_what_a_fresh_scan_would(grown, open_project):
     grown.git("cherry-pick", "-X", "theirs", kept)
     grown.git("reflog", "expire", "--expire=now", "--all")
     grown.git("gc", "-q", "--prune=now")
-    rewritten = project.update()
+    rewritten = project.fetch_and_scan()
     shutil.rmtree(project.directory)
 
     assert len(rewritten.commits) == 395

@@ -14,7 +14,8 @@ import sqlalchemy as sa
 from bot.handlers.context import Runtime
 from bot.handlers.tasks import decode_job
 from bot.store import inbox
-from bot.web.app import Server
+from bot.web.app import create_app
+from bot.web.server import server_of
 from bot.worker.runner import run
 
 
@@ -30,8 +31,9 @@ class InProcess:
     """The real webhook and handlers, with a loop in place of the queue and no waiting."""
 
     def __init__(self, hub, settings):
-        self.hub, self.server = hub, Server(settings)
-        self.engine, self.http = self.server.engine, self.server.app.test_client()
+        app = create_app(settings)
+        self.hub, self.server = hub, server_of(app)
+        self.engine, self.http = self.server.engine, app.test_client()
         self.runtime = Runtime(settings, self.engine, self.server.credentials)
         self.is_paused = False  # While paused, deliveries are stored and not worked on.
         self.expects_crashes = False

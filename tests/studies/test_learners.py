@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from bot.history.records import FEATURE_NAMES
+from bot.analysis.kamei import FEATURE_NAMES
 
 
 def write_releases(path, releases=3, separator=","):

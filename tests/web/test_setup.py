@@ -8,7 +8,8 @@ import requests
 from bot.github.credentials import credentials_path, load_credentials
 from bot.github.manifest import read_manifest
 from bot.settings import Settings
-from bot.web.app import Server
+from bot.web.app import create_app
+from bot.web.server import server_of
 from tests.standin.drivers import Served, until
 
 NO_CREDENTIALS = dict.fromkeys(["EMBLEM_APP_ID", "EMBLEM_PRIVATE_KEY", "EMBLEM_WEBHOOK_SECRET"], "")
@@ -18,8 +19,9 @@ def test_setup_needs_its_link_and_state_then_stores_the_credentials_and_closes(h
     monkeypatch.setenv("EMBLEM_GITHUB_URL", hub.url)
     monkeypatch.setenv("EMBLEM_PUBLIC_URL", "https://emblem.example/")
     settings = Settings.from_environment()
-    server = Server(settings)
-    browser, link = server.app.test_client(), server.setup.link("")
+    app = create_app(settings)
+    server = server_of(app)
+    browser, link = app.test_client(), server.setup_link("")
     assert browser.get("/setup").status_code == browser.get("/setup?token=é").status_code == 403
 
     page = browser.get(link).text
@@ -37,7 +39,7 @@ def test_setup_needs_its_link_and_state_then_stores_the_credentials_and_closes(h
     assert load_credentials(settings).private_key == hub.pem
     assert credentials_path(settings).stat().st_mode & 0o777 == 0o600
     assert browser.get(link).status_code == browser.get(reply).status_code == 404
-    assert Server(settings).app.test_client().get(link).status_code == 404
+    assert create_app(settings).test_client().get(link).status_code == 404
 
 
 def test_the_manifest_cannot_change_code():

@@ -6,9 +6,10 @@ from urllib.parse import urlencode
 import pytest
 
 from bot.github.signature import is_signed
-from bot.handlers.common.commands import closed_numbers, parse_commands
+from bot.handlers.common.commands import parse_commands
 from bot.logs import JsonFormatter
-from bot.web.app import Server
+from bot.web.app import create_app
+from models.references import closed_numbers
 from tests.standin import shapes
 
 
@@ -47,7 +48,7 @@ def test_nothing_is_accepted_without_a_secret(settings):
         "X-GitHub-Event": "ping",
         "X-GitHub-Delivery": "1",
     }
-    assert Server(settings).app.test_client().post("/webhook", data=b"{}", headers=headers).status_code == 503
+    assert create_app(settings).test_client().post("/webhook", data=b"{}", headers=headers).status_code == 503
 
 
 def test_a_form_encoded_delivery_works(app, hub, delivery):

@@ -35,7 +35,7 @@ def test_the_whole_loop(hub, grown, tmp_path):
 
         hosted.press(check, "Bug fix")
         until(lambda: "2 of 3" in check["output"]["title"])
-        assert models(server)["fixes.joblib"] != untrained["fixes.joblib"]
+        assert models(server)["fix_model.joblib"] != untrained["fix_model.joblib"]
         comment = hosted.comment(grown.head, "/emblem not-fix")
         until(lambda: comment["id"] in hosted.reactions)
 

@@ -1,12 +1,15 @@
 """From the log of everything that was said, the answer that now stands for each commit."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 from bot.analysis.answers.rewrites import changed_lines, find_squashes, is_copy
+from bot.git.clone import Clone
+from bot.history.history import History
 from bot.history.records import Commit
-from bot.project.project import Project
-from bot.store.answers import Answer, Verdict, read_log
+from bot.project.stages import Earlier
+from bot.store.answers import Answer, Verdict
 
 _MOST_OF_A_SQUASH = 0.8
 
@@ -14,41 +17,47 @@ _MOST_OF_A_SQUASH = 0.8
 Entries = dict[str, list[tuple[int, Answer]]]
 
 
-def landed_answers(project: Project) -> dict[int, Answer]:
-    """By position, oldest answer first. An answer's `sha` is the commit that it was given about."""
-    entries, commits = _read_entries(project), project.history.commits
-    found = _entries_by_commit(project, entries, commits)
+@dataclass(frozen=True)
+class Answers:
+    entries: Entries
+    landed: dict[int, Answer]  # By position, oldest first. Each `sha` is the commit that it was given about.
+    compared: dict[str, bool]  # For `find_squashes`.
+
+    def about(self, history: History, commits: Sequence[Commit]) -> list[Answer | None]:
+        """For commits that have landed or not. A skip is an answer too."""
+        others = _current_answers(_entries_by_commit(history.position, self.entries, commits))
+        return [
+            self.landed.get(history.position[commit.sha])
+            if commit.sha in history.position
+            else others.get(index)
+            for index, commit in enumerate(commits)
+        ]
+
+
+def match_answers(
+    clone: Clone, history: History, log: list[Answer], earlier: Earlier[Answers] | None
+) -> Answers:
+    """Find the landed commit that each answer is about, through rebases and squashes."""
+    entries: Entries = {}
+    for place, entry in enumerate(log):
+        entries.setdefault(entry.sha, []).append((place, entry))
+    found = _entries_by_commit(history.position, entries, history.commits)
     placed = {answer.sha for own in found.values() for _, answer in own}
-    adrift = {sha: _standing(own) for sha, own in entries.items() if sha not in placed}
-    parts = {sha: answer for sha, answer in adrift.items() if answer and answer.verdict != Verdict.SKIP}
-    for position, shas in find_squashes(project, {sha: part.trace for sha, part in parts.items()}).items():
-        if answer := _answer_for_squash([parts[sha] for sha in shas], commits[position]):
+    unplaced = {sha: _current(own) for sha, own in entries.items() if sha not in placed}
+    parts = {sha: answer for sha, answer in unplaced.items() if answer and answer.verdict != Verdict.SKIP}
+    traces = {sha: part.trace for sha, part in parts.items()}
+    squashes, compared = find_squashes(
+        clone, history.commits, traces, earlier.value.compared if earlier else {}
+    )
+    for position, shas in squashes.items():
+        if answer := _answer_for_squash([parts[sha] for sha in shas], history.commits[position]):
             found[position] += [entry for entry in entries[answer.sha] if entry[1] is answer]
-    return _standing_answers(found)
-
-
-def current_answers(project: Project, commits: Sequence[Commit]) -> list[Answer | None]:
-    """For commits that have landed or not. A skip is an answer too."""
-    position = project.history.position
-    landed = landed_answers(project) if any(commit.sha in position for commit in commits) else {}
-    others = _standing_answers(_entries_by_commit(project, _read_entries(project), commits))
-    return [
-        landed.get(position[commit.sha]) if commit.sha in position else others.get(index)
-        for index, commit in enumerate(commits)
-    ]
-
-
-def _read_entries(project: Project) -> Entries:
-    entries: Entries = defaultdict(list)
-    for place, answer in enumerate(read_log(project.engine, project.repository.id)):
-        entries[answer.sha].append((place, answer))
-    return entries
+    return Answers(entries, _current_answers(found), compared)
 
 
 def _entries_by_commit(
-    project: Project, entries: Entries, commits: Sequence[Commit]
+    landed: Container[str], entries: Entries, commits: Sequence[Commit]
 ) -> dict[int, list[tuple[int, Answer]]]:
-    landed = project.history.position
     by_mark: dict[str | int, set[str]] = defaultdict(set)
     for sha, own in entries.items():
         for _, answer in own:
@@ -70,12 +79,12 @@ def _entries_by_commit(
     return found
 
 
-def _standing_answers(found: Mapping[int, list[tuple[int, Answer]]]) -> dict[int, Answer]:
-    standing = {index: answer for index, own in found.items() if (answer := _standing(own))}
-    return dict(sorted(standing.items(), key=lambda item: item[1].at))
+def _current_answers(found: Mapping[int, list[tuple[int, Answer]]]) -> dict[int, Answer]:
+    current = {index: answer for index, own in found.items() if (answer := _current(own))}
+    return dict(sorted(current.items(), key=lambda item: item[1].at))
 
 
-def _standing(entries: Iterable[tuple[int, Answer]]) -> Answer | None:
+def _current(entries: Iterable[tuple[int, Answer]]) -> Answer | None:
     """The latest answer. A skip displaces none, and an undo withdraws its author's, or else everyone's."""
     live: list[Answer] = []
     for _, answer in sorted(entries, key=lambda entry: entry[0]):

@@ -4,8 +4,9 @@ import zlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from bot.git.clone import Clone
+from bot.history.history import History
 from bot.history.records import Commit
-from bot.project.project import Project
 from bot.store.answers import Trace
 
 _REWRITABLE_COMMITS = 200  # Nobody squashes commits older than these, so their lines are not sampled.
@@ -21,11 +22,11 @@ def changed_lines(commit: Commit) -> int:
     return sum(file.added + file.deleted for file in commit.files)
 
 
-def trace(project: Project, commit: Commit) -> Trace:
-    landed = len(project.history.commits)
-    position = project.history.position.get(commit.sha, landed)
+def trace(clone: Clone, history: History, commit: Commit) -> Trace:
+    landed = len(history.commits)
+    position = history.position.get(commit.sha, landed)
     main_file = max(commit.files, key=lambda file: file.added + file.deleted, default=None)
-    added, deleted = _edits(project, commit) if position >= landed - _REWRITABLE_COMMITS else (set(), set())
+    added, deleted = _edits(clone, commit) if position >= landed - _REWRITABLE_COMMITS else (set(), set())
     return Trace(
         patch_ids=[commit.patch_id] if commit.patch_id else [],
         email=commit.email,
@@ -47,29 +48,23 @@ def is_copy(original: Trace, original_has_landed: bool, commit: Commit) -> bool:
     return same_edit or (same_subject and same_date and commit.email == original.email)
 
 
-def find_squashes(project: Project, parts: Mapping[str, Trace]) -> dict[int, list[str]]:
-    """For each landed commit that holds the lines of some of these commits, their ids."""
+def find_squashes(
+    clone: Clone, commits: Sequence[Commit], parts: Mapping[str, Trace], compared: Mapping[str, bool]
+) -> tuple[dict[int, list[str]], dict[str, bool]]:
+    """For each landed commit that holds the lines of some of these commits, their ids.
+
+    Each comparison reads a diff, so they are returned too, to be given back as `compared`.
+    """
     parts = {sha: part for sha, part in parts.items() if part.edits}
-    if not parts:
-        return {}
-    commits = project.history.commits
-    candidates = _candidates(commits, parts)
-    pairs = [(sha, commits[position]) for sha, positions in candidates.items() for position in positions]
-
-    def compare(known: dict[str, bool] | None) -> dict[str, bool]:
-        holds = {}
-        for sha, commit in pairs:
-            key = sha + commit.sha
-            holds[key] = known[key] if known and key in known else _holds(project, commit, parts[sha])
-        return holds
-
-    stamp = f"{project.history.stamp} {zlib.crc32(' '.join(parts).encode())}"
-    holds = project.cached("squashes", stamp, compare)
-    squashes = defaultdict(list)
-    for sha, positions in candidates.items():
-        for position in [p for p in positions if holds[sha + commits[p].sha]][:1]:
-            squashes[position].append(sha)
-    return squashes
+    squashes, holds = defaultdict(list), {}
+    for sha, positions in (_candidates(commits, parts) if parts else {}).items():
+        for position in positions:
+            pair = sha + commits[position].sha
+            holds[pair] = compared[pair] if pair in compared else _holds(clone, commits[position], parts[sha])
+            if holds[pair]:
+                squashes[position].append(sha)
+                break
+    return squashes, holds
 
 
 def _candidates(commits: Sequence[Commit], parts: Mapping[str, Trace]) -> dict[str, list[int]]:
@@ -90,14 +85,14 @@ def _candidates(commits: Sequence[Commit], parts: Mapping[str, Trace]) -> dict[s
     return {sha: nearest(part) for sha, part in parts.items()}
 
 
-def _holds(project: Project, commit: Commit, part: Trace) -> bool:
-    added, deleted = _edits(project, commit)
+def _holds(clone: Clone, commit: Commit, part: Trace) -> bool:
+    added, deleted = _edits(clone, commit)
     return len((added | deleted).intersection(part.edits)) >= _SURVIVING_SHARE * len(part.edits)
 
 
-def _edits(project: Project, commit: Commit) -> tuple[set[int], set[int]]:
+def _edits(clone: Clone, commit: Commit) -> tuple[set[int], set[int]]:
     """Checksums of the lines that it adds, and of those that it deletes."""
-    patch = project.clone.show(commit.sha) if changed_lines(commit) <= _LARGEST_PATCH else ""
+    patch = clone.show(commit.sha) if changed_lines(commit) <= _LARGEST_PATCH else ""
     lines = [
         "".join(line.split())
         for line in patch.split("\n")

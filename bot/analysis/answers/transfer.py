@@ -10,9 +10,10 @@ from pathlib import Path
 
 from dateutil import parser as dates
 
-from bot.analysis.answers.current import current_answers, landed_answers
-from bot.analysis.answers.recording import find_commit, local_user, new_answer
+from bot.analysis.answers.current import Answers
+from bot.analysis.answers.recording import local_user, new_answer
 from bot.errors import EmblemError
+from bot.history.history import History
 from bot.history.records import Commit
 from bot.project.project import Project
 from bot.sheets import Row, read_rows
@@ -45,12 +46,11 @@ class Imported:
         return "; ".join(parts) + "."
 
 
-def exported_answers(project: Project) -> list[Answer]:
+def exported_answers(history: History, answers: Answers) -> list[Answer]:
     """The answers that stand for the branch's commits, under the ids that those have now."""
-    history = project.history
     return [
         answer._replace(sha=history.commits[position].sha)
-        for position, answer in sorted(landed_answers(project).items())
+        for position, answer in sorted(answers.landed.items())
         if answer.verdict != Verdict.SKIP
         # An answer that a cherry-pick only inherits will be inherited again wherever the file is imported.
         and history.position.get(answer.sha, position) == position
@@ -61,24 +61,26 @@ def format_time(at: float) -> str:
     return datetime.fromtimestamp(at, UTC).isoformat().replace("+00:00", "Z")
 
 
-def import_answers(project: Project, path: Path, skip_unknown: bool = False) -> Imported:
+def import_answers(project: Project, answers: Answers, path: Path, skip_unknown: bool = False) -> Imported:
     """All rows or none."""
     rows, shas = read_rows(path, ("sha", "is_fix")), sorted(project.history.position)
     found = [(row, commit) for row in rows if (commit := _commit(project, row, shas, skip_unknown))]
     user, now = local_user(project), time.time()
     new, superseded = [], 0
     first_said: dict[tuple[str, float | None], Row] = {}
-    for (row, commit), standing in zip(found, current_answers(project, [c for _, c in found]), strict=True):
+    for (row, commit), current in zip(
+        found, answers.about(project.history, [c for _, c in found]), strict=True
+    ):
         verdict, at = Verdict.FIX if row.boolean("is_fix") else Verdict.NOT_FIX, _time(row, now)
         first = first_said.setdefault((commit.sha, at), row)
         if first.boolean("is_fix") != row.boolean("is_fix"):
             raise row.error(f"it contradicts row {first.number} about {commit.sha[:7]}")
-        if standing and standing.verdict != Verdict.SKIP:
-            if standing.verdict == verdict and (at is None or at <= standing.at):
+        if current and current.verdict != Verdict.SKIP:
+            if current.verdict == verdict and (at is None or at <= current.at):
                 continue
-            if at == standing.at:  # An exported row whose answer has been edited since.
+            if at == current.at:  # An exported row whose answer has been edited since.
                 at = None
-            superseded += at is not None and at < standing.at
+            superseded += at is not None and at < current.at
         if first is row:
             by = row.get("by", "").removeprefix("'").replace("\0", "")[:_LONGEST_NAME] or user
             new.append(new_answer(project, commit, verdict, by, "import", now if at is None else at))
@@ -98,7 +100,7 @@ def _commit(project: Project, row: Row, shas: list[str], skip_unknown: bool) -> 
     if len(matches) > 1:
         raise row.error(f"{prefix} is the start of several commit ids; give more of it")
     try:
-        return find_commit(project, matches[0] if matches else prefix)
+        return project.commit(matches[0] if matches else prefix)
     except EmblemError as error:
         if skip_unknown:
             return None

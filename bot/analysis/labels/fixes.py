@@ -1,79 +1,74 @@
 """Which commits are bug fixes: people's answers where there are any, the model elsewhere."""
 
-import zlib
-from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bot.analysis.answers.current import current_answers, landed_answers
-from bot.analysis.labels.terms import hinted_history_rows, hinted_rows, history_rows
-from bot.history.records import Commit
-from bot.project.project import Project
-from bot.store import answers as log
+from bot.analysis.answers.current import Answers
 from bot.store.answers import Verdict
 from models.fixes.correction import Correction
-from models.fixes.default import DefaultLabeller
-from models.fixes.prior import FIX_THRESHOLD, shipped_prior
+from models.fixes.prior import FIX_THRESHOLD, Encoded, shipped_prior
 from models.odds import sigmoid
+
+if TYPE_CHECKING:  # Stored labels are read without scikit-learn.
+    from models.fixes.classifier import FixClassifier
+    from models.fixes.default import DefaultLabeller
 
 
 @dataclass(frozen=True)
 class FixLabels:
     # By position.
     probability: np.ndarray
-    prior: np.ndarray  # From the commit alone, with no answer and no other commit.
+    is_fix: np.ndarray
     answered: np.ndarray
     skipped: np.ndarray
-    # Positions.
-    answer_order: np.ndarray
-    drawn_at_random: np.ndarray
 
-    is_fix: np.ndarray
+    answers: dict[int, bool]  # By position, oldest first.
+    drawn_at_random: np.ndarray  # Positions.
+    has_settled: bool  # More answers would change little.
     correction: Correction
-    stamp: str  # Changes when a probability does.
-
-    @property
-    def answers(self) -> dict[int, bool]:
-        """By position, oldest first."""
-        return dict(zip(self.answer_order.tolist(), self.is_fix[self.answer_order].tolist(), strict=True))
 
 
-def fix_labels(project: Project) -> FixLabels:
-    stamp = f"{project.history.stamp} {log.stamp(project.engine, project.repository.id)}"
-    return project.cached("fixes", stamp, lambda _: _label(project))
+def fixes_by_prior(terms: Encoded) -> np.ndarray:
+    """Each commit's label from itself alone. Backtests use these, since answers come with hindsight."""
+    return sigmoid(shipped_prior().logits(terms)[0]) >= FIX_THRESHOLD
 
 
-def fix_probabilities(project: Project, commits: Sequence[Commit]) -> np.ndarray:
-    """For commits that have landed or not. An answer overrides the model."""
-    chances = sigmoid(fix_labels(project).correction.logits(shipped_prior(), hinted_rows(project, commits)))
-    for index, answer in enumerate(current_answers(project, commits)):
-        if answer and answer.verdict != Verdict.SKIP:
-            chances[index] = answer.verdict == Verdict.FIX
-    return chances
+def fit_fix_model(terms: Encoded, answers: Answers) -> "FixClassifier":
+    from models.fixes.classifier import FixClassifier
+
+    prior, verdicts = shipped_prior(), _verdicts(answers)
+    answered = prior.matrix(terms)[np.fromiter(verdicts, int)]
+    return FixClassifier(noun_discount=prior.noun_discount(terms)).fit(answered, list(verdicts.values()))
 
 
-def fitted_labeller(project: Project, labels: FixLabels) -> DefaultLabeller:
-    return DefaultLabeller(shipped_prior(), hinted_history_rows(project), labels.answers, labels.correction)
-
-
-def _label(project: Project) -> FixLabels:
-    standing, prior = landed_answers(project), shipped_prior()
-    answers = {
-        p: answer.verdict == Verdict.FIX for p, answer in standing.items() if answer.verdict != Verdict.SKIP
-    }
-    labeller = DefaultLabeller(prior, hinted_history_rows(project), answers)
-    answered, skipped = np.zeros((2, len(labeller.rows)), bool)
+def label_commits(model: "FixClassifier", terms: Encoded, answers: Answers) -> FixLabels:
+    verdicts = _verdicts(answers)
+    labeller = active_learner(terms, verdicts, model)
+    answered, skipped = np.zeros((2, len(labeller.probabilities)), bool)
     answered[labeller.answered] = True
-    skipped[[position for position in standing if position not in answers]] = True
+    skipped[[position for position in answers.landed if position not in verdicts]] = True
     return FixLabels(
         probability=labeller.probabilities,
-        prior=sigmoid(prior.logits(history_rows(project))[0]),
+        is_fix=labeller.probabilities >= FIX_THRESHOLD,
         answered=answered,
         skipped=skipped,
-        answer_order=labeller.answered,
-        drawn_at_random=np.array([position for position in answers if standing[position].is_random], int),
-        is_fix=labeller.probabilities >= FIX_THRESHOLD,
-        correction=labeller.correction,
-        stamp=f"{project.history.stamp} {zlib.crc32(labeller.probabilities.tobytes()):08x}",
+        answers=verdicts,
+        drawn_at_random=np.array([p for p in verdicts if answers.landed[p].is_random], int),
+        has_settled=labeller.has_settled,
+        correction=model.correction_,
     )
+
+
+def active_learner(
+    terms: Encoded, verdicts: dict[int, bool], model: "FixClassifier | None" = None
+) -> "DefaultLabeller":
+    from models.fixes.default import DefaultLabeller
+
+    return DefaultLabeller(shipped_prior(), shipped_prior().matrix(terms), verdicts, model)
+
+
+def _verdicts(answers: Answers) -> dict[int, bool]:
+    decided = (item for item in answers.landed.items() if item[1].verdict != Verdict.SKIP)
+    return {position: answer.verdict == Verdict.FIX for position, answer in decided}

@@ -5,9 +5,8 @@ from math import sqrt
 
 import numpy as np
 
-from bot.analysis.labels.fixes import FixLabels, fitted_labeller, fix_labels
-from bot.project.project import Project
-from models.fixes.selection import is_unsure
+from bot.analysis.labels.fixes import FixLabels, active_learner
+from models.fixes.prior import Encoded, is_unsure
 from models.text import counted
 
 _FEWEST_AUDITED = 5
@@ -56,9 +55,8 @@ class LabelProgress:
         return sentence
 
 
-def label_progress(project: Project) -> LabelProgress:
-    labels = fix_labels(project)
-    labeller, drawn = fitted_labeller(project, labels), labels.drawn_at_random
+def label_progress(terms: Encoded, labels: FixLabels) -> LabelProgress:
+    labeller, drawn = active_learner(terms, labels.answers), labels.drawn_at_random
     changed = labels.is_fix != (labeller.logits_without(labeller.answered) >= 0)
     audit = None
     if len(drawn) >= _FEWEST_AUDITED:
@@ -79,9 +77,9 @@ def found_share(labels: FixLabels) -> float:
     return float(labels.probability[labels.is_fix].sum() / max(labels.probability.sum(), 1e-9))
 
 
-def doubt_by_answers(project: Project) -> list[tuple[int, int]]:
+def doubt_by_answers(terms: Encoded, labels: FixLabels) -> list[tuple[int, int]]:
     """Points from no answers to all of them: (answers, commits that the model was then unsure about)."""
-    labeller = fitted_labeller(project, fix_labels(project))
+    labeller = active_learner(terms, labels.answers)
     points = []
     for count in np.unique(np.linspace(0, len(labeller.answered), _CHART_POINTS).astype(int)).tolist():
         doubtful = is_unsure(labeller.logits_without(labeller.answered[count:]))

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import vstack
 
-from bot.analysis.answers.current import current_answers
-from bot.analysis.labels.fixes import FixLabels, fitted_labeller, fix_labels
-from bot.analysis.labels.terms import hinted_rows
+from bot.analysis.labels.terms import encode_commits
+from bot.analysis.snapshot import Snapshot
 from bot.history.records import Commit, FileChange, FileKind
-from bot.project.project import Project
-from models.fixes.default import DefaultLabeller
-from models.fixes.selection import UNSURE_WITHIN, Choice, Selector
+from models.fixes.prior import UNSURE_WITHIN, shipped_prior
+from models.fixes.selection import Choice, Selector
 from models.fixes.terms import cue_words
+from models.odds import sigmoid
 from models.text import counted
 
 AUDIT_INTERVAL = 10
@@ -37,14 +37,8 @@ class Question:
         return cls(commit.sha, commit.subject, commit.message, paths, float(probability), why, is_random)
 
 
-@dataclass(frozen=True)
-class _Traits:
-    is_by_a_person: np.ndarray
-    changes_code: np.ndarray
-
-
 def questions(
-    project: Project,
+    snapshot: Snapshot,
     limit: int,
     among: Sequence[Commit] | None = None,
     audit: bool = False,
@@ -56,40 +50,44 @@ def questions(
     With `audit`, every tenth question is drawn at random. The count runs on from `asked`, which by default is
     the number answered or skipped so far.
     """
-    labels = fix_labels(project)
-    labeller = fitted_labeller(project, labels)
-    if not keep_going and labeller.has_settled:
+    labels, history, prior = snapshot.labels, snapshot.history, shipped_prior()
+    if not keep_going and labels.has_settled:
         return []
-    commits, changes_code = project.history.commits, _landed_traits(project).changes_code
-    askable = np.flatnonzero(open_to_questions(project, labels))
+    commits, rows, askable = (
+        history.commits,
+        prior.matrix(snapshot.terms),
+        np.flatnonzero(open_to_questions(snapshot)),
+    )
     if among is not None:
         # They may not have landed, so they join the history as further rows.
-        traits, is_unanswered = _traits(among), [not answer for answer in current_answers(project, among)]
-        askable = len(commits) + np.flatnonzero(np.logical_and(traits.is_by_a_person, is_unanswered))
-        commits, changes_code = [*commits, *among], np.append(changes_code, traits.changes_code)
-        rows = labeller.rows.joined(hinted_rows(project, among))
-        labeller = DefaultLabeller(labeller.prior, rows, labels.answers, labels.correction)
+        answers = snapshot.answers_about(among)
+        is_open = [not (commit.is_bot or answer) for commit, answer in zip(among, answers, strict=True)]
+        askable, commits = len(commits) + np.flatnonzero(is_open), [*commits, *among]
+        rows = vstack([rows, prior.matrix(encode_commits(history, snapshot.hints, among))], format="csr")
 
-    selector, chances = labeller.selector(), labeller.probabilities
+    logits = labels.correction.logits(prior, rows)
+    selector, chances = Selector(prior, rows, logits, labels.answers), sigmoid(logits)
     candidates = selector.worth_asking(askable)
-    is_untested = among is None and len(labeller.answered) < _FIRST_ANSWERS
+    is_untested = among is None and len(labels.answers) < _FIRST_ANSWERS
     if keep_going or (is_untested and not len(candidates)):
         candidates = askable
     so_far = int((labels.answered | labels.skipped).sum()) if asked is None else asked
+    changes_code = np.array([any(map(_is_code, commits[row].files)) for row in candidates], bool)
     chosen = [
         Question.about(commits[row], chances[row], _why(commits[row], chances[row], similar))
-        for row, similar in _choose(selector, candidates, changes_code[candidates], limit, so_far)
+        for row, similar in _choose(selector, candidates, changes_code, limit, so_far)
     ]
     for slot in range(-(so_far + 1) % AUDIT_INTERVAL, len(chosen) if audit else 0, AUDIT_INTERVAL):
-        row = np.random.default_rng([project.repository.id, so_far + slot]).choice(askable)
+        row = np.random.default_rng([snapshot.repository.id, so_far + slot]).choice(askable)
         drawn = Question.about(commits[row], chances[row], RANDOM_WHY, is_random=True)
         chosen = [chosen[slot] if question.sha == drawn.sha else question for question in chosen]
         chosen[slot] = drawn
     return chosen
 
 
-def open_to_questions(project: Project, labels: FixLabels) -> np.ndarray:
-    return _landed_traits(project).is_by_a_person & ~labels.answered & ~labels.skipped
+def open_to_questions(snapshot: Snapshot) -> np.ndarray:
+    is_bot = np.array([commit.is_bot for commit in snapshot.history.commits], bool)
+    return ~(is_bot | snapshot.labels.answered | snapshot.labels.skipped)
 
 
 def _choose(
@@ -102,20 +100,8 @@ def _choose(
     return chosen[:limit]
 
 
-def _landed_traits(project: Project) -> _Traits:
-    return project.cached(
-        "question_traits", project.history.stamp, lambda _: _traits(project.history.commits)
-    )
-
-
-def _traits(commits: Sequence[Commit]) -> _Traits:
-    def is_code(file: FileChange) -> bool:
-        return file.kind != FileKind.DOCUMENTATION and file.code_added + file.code_deleted > 0
-
-    return _Traits(
-        is_by_a_person=np.array([not commit.is_bot for commit in commits], bool),
-        changes_code=np.array([any(map(is_code, commit.files)) for commit in commits], bool),
-    )
+def _is_code(file: FileChange) -> bool:
+    return file.kind != FileKind.DOCUMENTATION and file.code_added + file.code_deleted > 0
 
 
 def _why(commit: Commit, chance: float, similar: int) -> str:

@@ -1,56 +1,39 @@
-"""Commits as the fix model reads them. Each landed commit is read once."""
+"""Commits as the fix model reads them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from bot.history.history import History
 from bot.history.records import Commit, FileKind
-from bot.project.project import Project
-from bot.store.answers import read_hints
-from models.fixes.prior import shipped_prior
-from models.fixes.sparse import Rows
+from bot.project.stages import Earlier
+from models.fixes.prior import Encoded, shipped_prior
 from models.fixes.terms import Diff, Example, hint_terms
+
+Hints = Mapping[str, list[str]]  # By commit id, the labels of the issues that it closes.
 
 _KIND_NAMES = {kind: kind.name.lower() for kind in FileKind}
 
 
-@dataclass(frozen=True)
-class _Encoded:
-    lineage: str
-    shas: np.ndarray
-    rows: Rows
-
-
-def history_rows(project: Project) -> Rows:
+def encode_history(history: History, earlier: Earlier[Encoded] | None) -> Encoded:
     """From each commit alone."""
-    history = project.history
-
-    def extend(previous: _Encoded | None) -> _Encoded:
-        shas = np.array([commit.sha for commit in history.commits], "S12")
-        kept = Rows.of([])
-        if previous and previous.lineage == history.lineage:
-            length = min(len(shas), len(previous.shas))
-            is_unchanged = np.logical_and.accumulate(shas[:length] == previous.shas[:length])
-            kept = previous.rows.take(np.flatnonzero(is_unchanged))
-        return _Encoded(history.lineage, shas, kept.joined(_encode(project, history.commits[len(kept) :])))
-
-    return project.cached("fix_terms", history.stamp, extend).rows
+    old, kept = earlier or (_encode(history, []), 0)
+    new, end = _encode(history, history.commits[kept:]), old.indptr[kept]
+    return Encoded(np.r_[old.indices[:end], new.indices], np.r_[old.indptr[:kept], end + new.indptr])
 
 
-def hinted_history_rows(project: Project) -> Rows:
-    return _with_hints(project, history_rows(project), project.history.position)
+def add_hints(history: History, terms: Encoded, hints: Hints) -> Encoded:
+    return _hinted(terms, hints, history.position)
 
 
-def hinted_rows(project: Project, commits: Sequence[Commit]) -> Rows:
-    return _with_hints(
-        project, _encode(project, commits), {commit.sha: row for row, commit in enumerate(commits)}
-    )
+def encode_commits(history: History, hints: Hints, commits: Sequence[Commit]) -> Encoded:
+    """For commits that have landed or not."""
+    return _hinted(_encode(history, commits), hints, {commit.sha: row for row, commit in enumerate(commits)})
 
 
-def _encode(project: Project, commits: Sequence[Commit]) -> Rows:
-    position, newest = project.history.position, len(project.history.commits)
-    return shipped_prior().encode(map(_example, commits), [position.get(c.sha, newest) for c in commits])
+def _encode(history: History, commits: Sequence[Commit]) -> Encoded:
+    positions = [history.position.get(commit.sha, len(history.commits)) for commit in commits]
+    return shipped_prior().encode(map(_example, commits), positions)
 
 
 def _example(commit: Commit) -> Example:
@@ -58,11 +41,15 @@ def _example(commit: Commit) -> Example:
     return Example(commit.message, Diff(added, deleted, [_KIND_NAMES[file.kind] for file in commit.files]))
 
 
-def _with_hints(project: Project, rows: Rows, row_of: Mapping[str, int]) -> Rows:
-    entries = [
+def _hinted(terms: Encoded, hints: Hints, row_of: Mapping[str, int]) -> Encoded:
+    entries = sorted(
         (row_of[sha], shipped_prior().column(term))
-        for sha, labels in read_hints(project.engine, project.repository.id).items()
+        for sha, labels in hints.items()
         if sha in row_of
         for term in hint_terms(labels)
-    ]
-    return rows.with_entries(*np.array(sorted(entries)).T) if entries else rows
+    )
+    if not entries:
+        return terms
+    rows, columns = np.array(entries).T
+    shifts = np.cumsum(np.bincount(rows + 1, minlength=len(terms.indptr)))
+    return Encoded(np.insert(terms.indices, terms.indptr[rows + 1], columns), terms.indptr + shifts)

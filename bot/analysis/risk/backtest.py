@@ -5,20 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.analysis.risk.features import history_ledger
-from bot.analysis.risk.model import risk_model
-from bot.analysis.risk.walk import fixes_known_then, project_walk, suspicions
-from bot.history.records import FEATURE_NAMES
-from bot.project.project import Project
-from models.evaluation.metrics import top_share
+from bot.analysis.kamei import FEATURE_NAMES
+from bot.analysis.snapshot import Snapshot
 from models.evaluation.rankings import Evaluation, Ranking, evaluate
 from models.risk.baselines import paper_tree_ranking, size_ranking
-from models.risk.learning import SIZE
-from models.risk.outcomes import Outcomes, Suspicions
+from models.risk.outcomes import LinkArrays, Outcomes, has_both_classes
 from models.risk.shipped import Shipped, shipped_model
 from models.risk.walk import Walk
-
-FEWEST_OF_A_CLASS = 10
 
 
 class Prediction(NamedTuple):
@@ -32,35 +25,24 @@ class Prediction(NamedTuple):
 @dataclass(frozen=True)
 class Backtest:
     track_record: str
-    evaluations: list[
-        Evaluation
-    ]  # Against our own labels, then against named introducers; each if there are enough.
+    # Against our own labels, then against named introducers; each if there are enough.
+    evaluations: list[Evaluation]
     predictions: list[Prediction]
     notes: list[str]
 
 
-def track_record(project: Project) -> str:
-    outcomes = risk_model(project).outcomes
-    truth = outcomes.inducing[outcomes.settled]
-    if not _is_enough(truth):
-        return "No track record yet: too few commits have been linked to a later fix."
-    ours, size = (
-        top_share(truth, score[outcomes.settled])
-        for score in (project_walk(project).risk, history_ledger(project).own[:, SIZE])
-    )
-    return f"In a backtest, the top 20% held {ours:.0%} of later-fixed commits; by size alone, {size:.0%}."
-
-
-def backtest(project: Project) -> Backtest:
-    history, walk, outcomes = project.history, project_walk(project), risk_model(project).outcomes
-    links, added = suspicions(project), history_ledger(project).own[:, SIZE]
-    effort = added + history.features[:, FEATURE_NAMES.index("ld")]
-    truths = [truth for truth in known_truths(outcomes, links) if _is_enough(truth.inducing[truth.rows])]
+def backtest(snapshot: Snapshot, kamei: np.ndarray) -> Backtest:
+    history, walk, outcomes = snapshot.history, snapshot.walk, snapshot.risk.outcomes
+    links, added = snapshot.links, snapshot.feature_table.own["lines_added"]
+    effort = added + kamei[:, FEATURE_NAMES.index("ld")]
+    truths = [
+        truth for truth in known_truths(outcomes, links) if has_both_classes(truth.inducing[truth.rows])
+    ]
     rankings = {
         "emblem": Ranking(walk.risk, walk.flagged),
         "lines_added": size_ranking(added),
         "smallest_first": size_ranking(-effort),
-        "paper_tree": paper_tree_ranking(history.features, links, fixes_known_then(project)),
+        "paper_tree": paper_tree_ranking(kamei, links, snapshot.fixes_by_prior),
     }
     evaluations = [
         evaluate(name, truth, rows, rankings, added, effort, walk.risk if name == "labels" else None)
@@ -69,7 +51,9 @@ def backtest(project: Project) -> Backtest:
     columns = (walk.risk, walk.flagged, added.astype(int), outcomes.inducing)
     shas = (commit.sha for commit in history.commits)
     predictions = list(map(Prediction, shas, *(column.tolist() for column in columns)))
-    return Backtest(track_record(project), evaluations, predictions, _notes(project, walk, shipped_model()))
+    return Backtest(
+        snapshot.risk.track_record, evaluations, predictions, _notes(snapshot, walk, shipped_model())
+    )
 
 
 class Truth(NamedTuple):
@@ -78,7 +62,7 @@ class Truth(NamedTuple):
     rows: np.ndarray  # The positions that it can judge.
 
 
-def known_truths(outcomes: Outcomes, links: Suspicions) -> list[Truth]:
+def known_truths(outcomes: Outcomes, links: LinkArrays) -> list[Truth]:
     truths = [Truth("labels", outcomes.inducing, np.flatnonzero(outcomes.settled))]
     if links.named.any():
         named = np.bincount(links.introducer[links.named], minlength=len(outcomes.inducing)) > 0
@@ -88,12 +72,8 @@ def known_truths(outcomes: Outcomes, links: Suspicions) -> list[Truth]:
     return truths
 
 
-def _is_enough(truth: np.ndarray) -> bool:
-    return bool(np.bincount(truth, minlength=2).min() >= FEWEST_OF_A_CLASS)
-
-
-def _notes(project: Project, walk: Walk, shipped: Shipped) -> list[str]:
-    model = risk_model(project)
+def _notes(snapshot: Snapshot, walk: Walk, shipped: Shipped) -> list[str]:
+    model = snapshot.risk
     notes = model.notes
     if model.outcomes.settled.any() and (recent := int((~model.outcomes.settled).sum())):
         notes.append(
@@ -106,6 +86,6 @@ def _notes(project: Project, walk: Walk, shipped: Shipped) -> list[str]:
     notes += [
         f"These figures flatter: the shipped weights were fitted partly on this history ({name})."
         for name, sha in shipped.fitted_on.items()
-        if sha in project.history.position
+        if sha in snapshot.history.position
     ]
     return notes

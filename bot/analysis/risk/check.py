@@ -1,20 +1,18 @@
 """The pull-request check: one change's level, why, and what to do about it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from bot.analysis.labels.fixes import fix_labels
-from bot.analysis.risk.model import CommitRisk, change_features, rank_commits, risk_model
 from bot.analysis.risk.peers import combined, lands_squashed, peer_runs
 from bot.analysis.risk.places import Annotation, FileToRead, files_to_read, rewritten_fixes
+from bot.analysis.risk.ranking import CommitRisk, change_features, rank_commits
 from bot.analysis.risk.reasons import reasons
+from bot.analysis.snapshot import Snapshot
 from bot.history.change import Change
 from bot.history.records import Commit, FileKind
-from bot.project.project import Project
 from models.risk.features import COLUMN
-from models.risk.scale import Level, measure
+from models.risk.scale import Level, build_scale
 
 FOLDED_IN = ("fixup! ", "squash! ", "amend! ")
 WORTH_SPLITTING = 400  # Lines of production code.
@@ -40,25 +38,25 @@ class _Verdict:
     reasons: list[str]
 
 
-def assess(project: Project, change: Change, ignore_path: Callable[[str], bool] | None = None) -> ChangeRisk:
-    def heeded(commit: Commit) -> Commit:
-        files = [file for file in commit.files if not (ignore_path and ignore_path(file.path))]
+def assess(snapshot: Snapshot, change: Change) -> ChangeRisk:
+    def without_ignored(commit: Commit) -> Commit:
+        files = [file for file in commit.files if not snapshot.config.ignore.has_path(file.path)]
         kept, written = (sum(file.code_added for file in some) for some in (files, commit.files))
         new_names = commit.new_names * kept // written if written else commit.new_names
         return replace(commit, files=files, rewritten=commit.rewritten if files else {}, new_names=new_names)
 
-    history, model, labels = project.history, risk_model(project), fix_labels(project)
-    whole = heeded(change.whole.commit)
-    parts = [heeded(examined.commit) for examined in change.commits]
-    commits = rank_commits(project, parts, [examined.known for examined in change.commits])
+    history, model, labels = snapshot.history, snapshot.risk, snapshot.labels
+    whole = without_ignored(change.whole.commit)
+    parts = [without_ignored(examined.commit) for examined in change.commits]
+    commits = rank_commits(snapshot, parts, [examined.known for examined in change.commits])
     if not whole.files:
         why = "Changes only ignored files." if change.whole.commit.files else "Changes no file."
         if change.head == change.base:
             why = "The base already holds every commit of the head."
         return ChangeRisk(0.0, Level.LOW, "Low risk: nothing to review", [why], "None.", commits, [], [], [])
 
-    verdict = _judge(project, change, whole, _length(project, parts), commits)
-    level = model.yardstick.level(verdict.risk)
+    verdict = _judge(snapshot, change, whole, _length(snapshot, parts), commits)
+    level = model.scale.level(verdict.risk)
     annotations = rewritten_fixes(history, labels, whole, change.rewrites)
     files = files_to_read(history, labels, whole, change.whole.known)
     headline = f"{level.capitalize()} risk: {verdict.comparison}"
@@ -68,46 +66,48 @@ def assess(project: Project, change: Change, ignore_path: Callable[[str], bool] 
     )
 
 
-def _length(project: Project, commits: list[Commit]) -> int:
+def _length(snapshot: Snapshot, commits: list[Commit]) -> int:
     """How many of this repository's commits the change will amount to."""
-    history = project.history
+    history = snapshot.history
     if lands_squashed(history) and not any(commit.sha in history.position for commit in commits):
         return 1
     return max(sum(bool(commit.files) and not commit.subject.startswith(FOLDED_IN) for commit in commits), 1)
 
 
 def _judge(
-    project: Project, change: Change, whole: Commit, length: int, commits: list[CommitRisk]
+    snapshot: Snapshot, change: Change, whole: Commit, length: int, commits: list[CommitRisk]
 ) -> _Verdict:
-    model = risk_model(project)
-    single = yardstick = model.yardstick
+    model = snapshot.risk
+    single = scale = model.scale
     peers, typical = (
         ("other projects' commits", "elsewhere") if model.is_borrowed else ("recent commits here", "here")
     )
-    runs = peer_runs(project.history, length) if length > 1 and not model.is_borrowed else []
+    runs = peer_runs(snapshot.history, length) if length > 1 and not model.is_borrowed else []
     if runs:
-        earlier = [combined(project.history, run) for run in runs]
-        yardstick = measure(single.scorer, change_features(project, earlier, [run.start for run in runs]))
+        earlier = [combined(snapshot.history, run) for run in runs]
+        scale = build_scale(single.scorer, change_features(snapshot, earlier, [run.start for run in runs]))
         peers, typical = f"{length}-commit changes here", f"of {length} commits here"
 
-    features = change_features(project, [whole], [change.whole.known])
+    features = change_features(snapshot, [whole], [change.whole.known])
     if not change.head:
-        features[:, COLUMN["message_words"]] = yardstick.typical[COLUMN["message_words"]]
-    risk, why = float(yardstick.risk(features)[0]), reasons(yardstick, features[0], typical)
+        features[:, COLUMN["message_words"]] = scale.typical[COLUMN["message_words"]]
+    risk, why = float(scale.risk(features)[0]), reasons(scale, features[0], typical)
     if length > 1 and not runs and commits[0].risk < risk:
         # With nothing as long to compare it with, a change is held to be no worse than its worst commit.
         risk, why = commits[0].risk, [f"In {commits[0].sha[:7]}: {reason}" for reason in commits[0].reasons]
         peers += ", going by its riskiest commit"
-    level, standing = yardstick.level(risk), min(max(yardstick.standing(risk), 0.01), 0.99)
+    level, percentile = scale.level(risk), min(max(scale.percentile(risk), 0.01), 0.99)
     return _Verdict(
-        single.equivalent(standing, level) if runs else risk, f"{_comparison(standing, level)} {peers}", why
+        single.equivalent(percentile, level) if runs else risk,
+        f"{_comparison(percentile, level)} {peers}",
+        why,
     )
 
 
-def _comparison(standing: float, level: Level) -> str:
+def _comparison(percentile: float, level: Level) -> str:
     if level != Level.LOW:
-        return f"riskier than {standing:.0%} of"
-    return f"safer than {1 - standing:.0%} of" if standing < 0.4 else "about usual for"
+        return f"riskier than {percentile:.0%} of"
+    return f"safer than {1 - percentile:.0%} of" if percentile < 0.4 else "about usual for"
 
 
 def _next_step(

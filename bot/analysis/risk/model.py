@@ -1,36 +1,35 @@
-"""A project's risk model, and its commits ranked by it."""
+"""A repository's risk model, fitted to the commits that its fixes are traced back to."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bot.analysis.labels.fixes import fix_labels
-from bot.analysis.risk.features import features_of, history_features, history_ledger, make_ledger
-from bot.analysis.risk.reasons import reasons
-from bot.analysis.risk.walk import project_walk, suspicions
-from bot.analysis.topics.types import main_types
-from bot.history.records import Commit
-from bot.project.project import Project
-from models.risk.features import FEATURES
-from models.risk.learning import FEWEST_COMMITS, FEWEST_INDUCING, SIZE, learn, loses_to_size
-from models.risk.outcomes import Outcomes, outcomes_at
-from models.risk.scale import Level, Yardstick
-from models.risk.shipped import shipped_model
+from bot.analysis.labels.fixes import FixLabels
+from bot.analysis.risk.features import FeatureTable, history_features
+from models.evaluation.metrics import top_share
+from models.risk.features import FEATURES, SIZE
+from models.risk.outcomes import FEWEST_INDUCING, LinkArrays, Outcomes, has_both_classes, outcomes_at
+from models.risk.scale import FEWEST_COMMITS, RiskScale
 from models.risk.tree import Tree
+from models.risk.walk import Walk, loses_to_size
 from models.text import counted
+
+if TYPE_CHECKING:  # Stored scores and weights are read without scikit-learn.
+    from models.risk.classifier import RiskClassifier
 
 
 @dataclass(frozen=True)
 class RiskModel:
-    yardstick: Yardstick
+    scale: RiskScale
     by_size: bool
     outcomes: Outcomes
     scores: np.ndarray
+    track_record: str
 
     @property
     def tree(self) -> Tree:
-        return self.yardstick.tree
+        return self.scale.tree
 
     @property
     def is_borrowed(self) -> bool:
@@ -51,66 +50,38 @@ class RiskModel:
 
 
 @dataclass(frozen=True)
-class CommitRisk:
-    sha: str
-    subject: str
-    risk: float
-    level: Level
-    reasons: list[str]
-    type: str
+class TrainingSet:
+    features: np.ndarray
+    outcomes: Outcomes
 
 
-def risk_model(project: Project) -> RiskModel:
-    labels = fix_labels(project)
-
-    def build(_: RiskModel | None) -> RiskModel:
-        features = history_features(history_ledger(project), labels.is_fix)
-        outcomes = outcomes_at(len(features), suspicions(project), labels.is_fix)
-        by_size = loses_to_size(project_walk(project).model_score, features[:, SIZE], outcomes)
-        yardstick = learn(features, outcomes, shipped_model().yardstick, by_size)
-        tree = yardstick.tree.tallied(features[outcomes.settled], outcomes.inducing[outcomes.settled])
-        tree = tree.worded(lambda cue: f"it {FEATURES[cue.feature].wording(cue.above)}")
-        return RiskModel(replace(yardstick, tree=tree), by_size, outcomes, yardstick.risk(features))
-
-    return project.cached("risk", labels.stamp, build)
+def training_set(table: FeatureTable, links: LinkArrays, labels: FixLabels) -> TrainingSet:
+    """A commit is inducing when a commit labelled as a fix has a link to it."""
+    return TrainingSet(
+        history_features(table, labels.is_fix), outcomes_at(len(table.own), links, labels.is_fix)
+    )
 
 
-def inducing(project: Project) -> np.ndarray:
-    return risk_model(project).outcomes.inducing
+def fit_risk_model(training: TrainingSet, walk: Walk) -> "RiskClassifier":
+    from models.risk.classifier import RiskClassifier
+
+    features, outcomes = training.features, training.outcomes
+    by_size = loses_to_size(walk.model_score, features[:, SIZE], outcomes)
+    return RiskClassifier(by_size).fit(features, outcomes.inducing, outcomes.weight)
 
 
-def scores(project: Project) -> np.ndarray:
-    return risk_model(project).scores
+def score_commits(model: "RiskClassifier", training: TrainingSet, walk: Walk) -> RiskModel:
+    features, outcomes = training.features, training.outcomes
+    tree = model.scale_.tree.tallied(features[outcomes.settled], outcomes.inducing[outcomes.settled])
+    tree = tree.worded(lambda cue: f"it {FEATURES[cue.feature].wording(cue.above)}")
+    scores, track_record = model.predict_proba(features)[:, 1], _track_record(training, walk)
+    return RiskModel(replace(model.scale_, tree=tree), model.by_size, outcomes, scores, track_record)
 
 
-def rank(project: Project, positions: Iterable[int], limit: int | None = None) -> list[CommitRisk]:
-    """Riskiest first."""
-    risks = scores(project)
-    chosen = sorted(positions, key=lambda position: (risks[position], position), reverse=True)[:limit]
-    return rank_commits(project, [project.history.commits[position] for position in chosen], chosen)
-
-
-def rank_commits(project: Project, commits: Sequence[Commit], known: Sequence[int]) -> list[CommitRisk]:
-    """Landed or not, each coming after its `known` first commits of the history. Riskiest first."""
-    model, features = risk_model(project), change_features(project, commits, known)
-    peers = "elsewhere" if model.is_borrowed else "here"
-    risks = model.yardstick.risk(features).tolist()
-    ranked = [
-        CommitRisk(
-            commit.sha,
-            commit.subject,
-            risk,
-            model.yardstick.level(risk),
-            reasons(model.yardstick, row, peers),
-            kind,
-        )
-        for commit, risk, row, kind in zip(
-            commits, risks, features, main_types(project, commits), strict=True
-        )
-    ]
-    return sorted(ranked, key=lambda commit: -commit.risk)
-
-
-def change_features(project: Project, changes: Sequence[Commit], known: Sequence[int]) -> np.ndarray:
-    past, is_fix = history_ledger(project), fix_labels(project).is_fix
-    return features_of(make_ledger(changes), np.array(known, dtype=int), past, is_fix)
+def _track_record(training: TrainingSet, walk: Walk) -> str:
+    settled = training.outcomes.settled
+    truth = training.outcomes.inducing[settled]
+    if not has_both_classes(truth):
+        return "No track record yet: too few commits have been linked to a later fix."
+    ours, size = (top_share(truth, score[settled]) for score in (walk.risk, training.features[:, SIZE]))
+    return f"In a backtest, the top 20% held {ours:.0%} of later-fixed commits; by size alone, {size:.0%}."

@@ -3,7 +3,7 @@
 import numpy as np
 
 from models.risk.features import FEATURES
-from models.risk.scale import Yardstick
+from models.risk.scale import RiskScale
 from models.risk.tree import Tree, phrase
 
 MOST_FACTS = 3
@@ -13,34 +13,34 @@ FEWEST_TO_QUOTE = 20
 SIZES = {"lines_added", "code_added", "growth", "new_names"}
 
 
-def reasons(yardstick: Yardstick, row: np.ndarray, peers: str) -> list[str]:
+def reasons(scale: RiskScale, row: np.ndarray, peers: str) -> list[str]:
     """The tree's deciding rule, what else pushes the score the same way, and the rule's record.
 
     `peers` follows the word "typical".
     """
-    taken = int(yardstick.tree.exit_taken(row[None])[0])
-    cue = yardstick.tree.exits[taken]
+    taken = int(scale.tree.exit_taken(row[None])[0])
+    cue = scale.tree.exits[taken]
     rule = f"rule: {cue.comparison} {_amount(cue.feature, cue.threshold)}"
     facts = [f"{_fact(row, cue.feature, cue.above)} ({rule})."]
     said = {FEATURES[cue.feature].name}
-    for column in _pushing(yardstick, row, cue.risky):
+    for column in _pushing(scale, row, cue.risky):
         name = FEATURES[column].name
         if name not in said and (name not in SIZES or SIZES.isdisjoint(said)):
-            typical = f"typical {peers}: {_amount(column, yardstick.typical[column])}"
+            typical = f"typical {peers}: {_amount(column, scale.typical[column])}"
             facts.append(f"{_fact(row, column, cue.risky)} ({typical}).")
             said.add(name)
-    return [*facts[:MOST_FACTS], *_record(yardstick.tree, taken)]
+    return [*facts[:MOST_FACTS], *_record(scale.tree, taken)]
 
 
-def _pushing(yardstick: Yardstick, row: np.ndarray, upwards: bool) -> list[int]:
+def _pushing(scale: RiskScale, row: np.ndarray, upwards: bool) -> list[int]:
     """The features that move the score away from a typical change's in this direction, strongest first."""
-    push = yardstick.scorer.terms(row) - yardstick.scorer.terms(yardstick.typical)
+    push = scale.scorer.contributions(row) - scale.scorer.contributions(scale.typical)
     push = push if upwards else -push
     return [
         column
         for column in np.argsort(-push).tolist()
         # A negative weight only corrects for a related feature, and would read as nonsense.
-        if push[column] >= SMALLEST_PUSH and yardstick.scorer.weights[column] > 0
+        if push[column] >= SMALLEST_PUSH and scale.scorer.rises_with(column)
         if (floor := FEATURES[column].notable_from) is None or (upwards and row[column] >= floor)
     ]
 

@@ -1,13 +1,12 @@
 """SZZ for chosen fixes, by commit id."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache
 from typing import Any, NamedTuple
 
 from bot.analysis.suspects.fix_lists import FIX_KEY
 from bot.errors import EmblemError
 from bot.history.records import Evidence, Link
-from bot.history.szz.clues import Clues
 from bot.history.szz.links import link_commits
 from bot.project.project import Project
 
@@ -24,10 +23,7 @@ def resolve_fixes(project: Project, entries: list[dict[str, Any]]) -> list[tuple
 
     def resolve(entry: dict[str, Any]) -> str | None:
         sha = entry[FIX_KEY].lower()
-        try:
-            return sha if sha in project.history.position else project.clone.resolve(sha)
-        except EmblemError:
-            return None
+        return sha if sha in project.history.position else project.clone.find(sha)
 
     resolved = [(resolve(entry), entry) for entry in entries]
     names = {str(entry.get("repo_name")) for sha, entry in resolved if sha}
@@ -43,6 +39,7 @@ class Tracer:
     def __init__(self, project: Project, is_basic: bool, use_stated: bool) -> None:
         self._project, self._history = project, project.history
         self._is_basic, self._use_stated = is_basic, use_stated
+        self._load_clues = cache(project.clues)
 
     def trace(self, shas: Sequence[str]) -> Iterator[Suspect]:
         for sha in dict.fromkeys(shas):
@@ -59,7 +56,7 @@ class Tracer:
 
     def _blamed(self, sha: str) -> list[int]:
         position = self._history.position.get(sha)
-        clues = self._project.change(None, sha).clues if position is None else self._clues[position]
+        clues = self._project.change(None, sha).clues if position is None else self._load_clues()[position]
         return [step for step in clues.blamed if step < len(self._history.steps)]
 
     def _links(self, sha: str) -> list[Link]:
@@ -71,11 +68,7 @@ class Tracer:
             known = change.whole.known
             commits, clues = (
                 [*history.commits[:known], change.whole.commit],
-                [*self._clues[:known], change.clues],
+                [*self._load_clues()[:known], change.clues],
             )
             [(suspected, stated)] = link_commits(history.steps, commits, clues, known)
         return stated if stated and self._use_stated else suspected
-
-    @cached_property
-    def _clues(self) -> list[Clues]:
-        return self._project.clues()

@@ -11,7 +11,7 @@ import numpy as np
 
 from bot.analysis.topics.types import count_main_types
 from bot.history.history import History
-from bot.history.kamei import DAY
+from bot.history.order import DAY
 from bot.history.records import Commit, FileChange, FileKind
 
 _MOST_PERIODS = 16

@@ -3,8 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from bot.analysis.labels.fixes import fix_labels
-from bot.analysis.risk.model import inducing
+from bot.analysis.snapshot import Snapshot
 from bot.analysis.topics.activity import (
     BusyFile,
     Period,
@@ -13,9 +12,8 @@ from bot.analysis.topics.activity import (
     mix_over_time,
     statistics,
 )
-from bot.analysis.topics.themes import Cluster, describe_themes, theme_model, why_no_themes
-from bot.analysis.topics.types import count_main_types, history_types
-from bot.project.project import Project
+from bot.analysis.topics.themes import Cluster, Themes, why_no_themes
+from bot.analysis.topics.types import CommitTypes, count_main_types
 
 
 @dataclass(frozen=True)
@@ -36,26 +34,23 @@ class Topics:
     most_fixed: list[BusyFile]
 
 
-def find_topics(project: Project, refit: bool = False) -> Topics:
-    history = project.history
-    types = history_types(project)
+def find_topics(snapshot: Snapshot, types: list[CommitTypes], themes: Themes) -> Topics:
+    history = snapshot.history
     main_types = [found.main for found in types]
-    model = theme_model(project, refit)
-    clusters = describe_themes(project, model, types) if model else []
-    most_changed, most_fixed = busiest_files(history.commits, fix_labels(project).is_fix)
+    most_changed, most_fixed = busiest_files(history.commits, snapshot.labels.is_fix)
     return Topics(
         statistics=statistics(history),
         main_types=count_main_types(main_types),
         change_types=dict(Counter(name for found in types for name in found.change).most_common()),
         correction_types=dict(Counter(name for found in types for name in found.correction).most_common()),
         over_time=mix_over_time(history.commits, main_types),
-        inducing_share=float(inducing(project).mean()),
-        k=len(clusters),
-        k_from=model.k_from if model else None,
-        silhouette=model.silhouette if model else None,
-        vocabulary_reduction=model.vocabulary.reduction if model else None,
-        clusters=clusters,
-        why_no_themes=None if model else why_no_themes(project),
+        inducing_share=float(snapshot.risk.outcomes.inducing.mean()),
+        k=len(themes.clusters),
+        k_from=themes.k_from,
+        silhouette=themes.silhouette,
+        vocabulary_reduction=themes.vocabulary_reduction,
+        clusters=themes.clusters,
+        why_no_themes=None if themes.clusters else why_no_themes(len(history.commits)),
         most_changed=most_changed,
         most_fixed=most_fixed,
     )

@@ -4,17 +4,20 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
-from uuid import uuid4
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bot.analysis.labels.fixes import fix_labels
-from bot.analysis.risk.model import inducing
+from bot.analysis.labels.fixes import FixLabels
+from bot.analysis.risk.model import RiskModel
 from bot.analysis.topics.types import CommitTypes
+from bot.history.history import History
 from bot.history.records import Commit
-from bot.project.project import Project
+from bot.project.stages import Earlier
 from models.topics.tags import OTHER
-from models.topics.themes import ThemeModel
+
+if TYPE_CHECKING:  # Stored descriptions are read without scikit-learn.
+    from models.topics.themes import ThemeModel
 
 FEWEST_COMMITS = 100
 _MOST_FITTED = 30_000  # More commits make fitting slower and the themes no better.
@@ -22,10 +25,9 @@ _EXAMPLES = 3
 
 
 @dataclass(frozen=True)
-class _Stored:
-    model: ThemeModel | None
+class FittedThemes:
+    model: "ThemeModel | None"
     commits: int  # The length of the history when it was fitted.
-    middle_sha: str  # Gone if the history was rewritten that far back, or is another one.
 
 
 @dataclass(frozen=True)
@@ -47,39 +49,40 @@ class Cluster:
     is_remainder: bool
 
 
-def theme_model(project: Project, refit: bool = False) -> ThemeModel | None:
-    """Themes are kept until the history has doubled, so that one report can be compared with the next."""
-    history = project.history
+@dataclass(frozen=True)
+class Themes:
+    clusters: list[Cluster]  # Largest first, and the remainder last.
+    k_from: str | None = None
+    silhouette: float | None = None
+    vocabulary_reduction: float | None = None
+
+
+def fit_theme_model(history: History, earlier: Earlier[FittedThemes] | None) -> FittedThemes:
+    """Themes stay until the history has doubled or been half rewritten, so that reports can be compared."""
+    from models.topics.clustering import fit_themes
+
     commits = history.commits
     if len(commits) < FEWEST_COMMITS:
-        return None
-
-    def build(previous: _Stored | None) -> _Stored:
-        is_current = (
-            previous and previous.middle_sha in history.position and len(commits) < 2 * previous.commits
-        )
-        if previous and previous.model and is_current and not refit:
-            return previous
-        # Imported here because placing commits in stored themes does not need scikit-learn.
-        from models.topics.clustering import fit_themes
-
-        model = fit_themes([commit.message for commit in commits[-_MOST_FITTED:]])
-        return _Stored(model, len(commits), commits[len(commits) // 2].sha)
-
-    return project.cached("themes", uuid4().hex if refit else history.tip, build).model
+        return FittedThemes(None, len(commits))
+    if earlier and earlier.value.model:
+        fitted, unchanged = earlier
+        if 2 * unchanged > fitted.commits and len(commits) < 2 * fitted.commits:
+            return fitted
+    return FittedThemes(fit_themes([commit.message for commit in commits[-_MOST_FITTED:]]), len(commits))
 
 
-def why_no_themes(project: Project) -> str:
-    count = len(project.history.commits)
-    if count < FEWEST_COMMITS:
-        return f"themes need at least {FEWEST_COMMITS} commits, and this history has {count}"
+def why_no_themes(commits: int) -> str:
+    if commits < FEWEST_COMMITS:
+        return f"themes need at least {FEWEST_COMMITS} commits, and this history has {commits}"
     return "the commit subjects have too few telling words to form themes"
 
 
-def describe_themes(project: Project, model: ThemeModel, types: list[CommitTypes]) -> list[Cluster]:
-    """Largest first, and the remainder last."""
-    commits = project.history.commits
-    is_fix, is_inducing = fix_labels(project).is_fix, inducing(project)
+def describe_themes(
+    history: History, fitted: FittedThemes, types: list[CommitTypes], fixes: FixLabels, risk: RiskModel
+) -> Themes:
+    if (model := fitted.model) is None:
+        return Themes([])
+    commits, is_fix, is_inducing = history.commits, fixes.is_fix, risk.outcomes.inducing
     labels, closeness = model.place([commit.message for commit in commits])
     clusters = []
     for label, theme in enumerate(model.themes):
@@ -101,7 +104,8 @@ def describe_themes(project: Project, model: ThemeModel, types: list[CommitTypes
                 is_remainder=theme.is_remainder,
             )
         )
-    return sorted(clusters, key=lambda cluster: (cluster.is_remainder, -cluster.size))
+    clusters.sort(key=lambda cluster: (cluster.is_remainder, -cluster.size))
+    return Themes(clusters, model.k_from, model.silhouette, model.vocabulary.reduction)
 
 
 def _latest_distinct(commits: Sequence[Commit]) -> list[ExampleCommit]:

@@ -4,14 +4,14 @@ import time
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 
-from bot.analysis.answers import recording as answers
-from bot.analysis.answers.current import current_answers
+from bot.analysis.answers.recording import change_verdict
 from bot.analysis.labels.questions import Question
+from bot.analysis.snapshot import Snapshot
 from bot.github.errors import Refused
 from bot.github.payloads import Thread
 from bot.handlers.common.changes import pull_change
 from bot.handlers.common.posting import is_posted, post_check, post_comment
-from bot.handlers.context import Visit, find_commit
+from bot.handlers.context import JobContext
 from bot.handlers.tasks import Pull
 from bot.store.answers import Verdict
 from bot.store.posts import Asked
@@ -33,59 +33,65 @@ def as_asked(question: Question, pull: int = 0, base: str = "") -> Asked:
     return Asked(question.sha, *shown, question.is_random, pull, base)
 
 
-def ask(visit: Visit, head: str, thread: Thread, choose: Callable[[], list[Asked]]) -> None:
+def ask(
+    context: JobContext, snapshot: Snapshot, head: str, thread: Thread, choose: Callable[[], list[Asked]]
+) -> None:
     """At most once for each head, and after a retry with the questions first chosen."""
-    settings = visit.config.questions
+    settings = snapshot.config.questions
     by_comment = settings.ask == "comments"
     key = (COMMENT_KEY if by_comment else CHECK_KEY) + head
-    if settings.ask == "never" or is_posted(visit, key):
+    if settings.ask == "never" or is_posted(context, key):
         return
-    questions = visit.posts.questions(key)
+    questions = context.posts.questions(key)
     if not questions:
         if (
             by_comment
-            and len(visit.posts.since(COMMENT_KEY, time.time() - WEEK)) >= settings.comments_per_week
+            and len(context.posts.since(COMMENT_KEY, time.time() - WEEK)) >= settings.comments_per_week
         ):
             return
         if not (questions := choose()):
             return
-        visit.posts.set_questions(key, questions)
+        context.posts.set_questions(key, questions)
     if by_comment:
-        post_comment(visit, key, thread, questions_comment(questions, visit.commit_url))
+        post_comment(context, key, thread, questions_comment(questions, context.commit_url))
     else:
-        post_check(visit, key, LABEL_CHECK, head, _content(visit, questions))
+        post_check(context, key, LABEL_CHECK, head, _content(context, snapshot, questions))
 
 
-def given_verdicts(visit: Visit, questions: Sequence[Asked]) -> dict[str, Verdict]:
+def given_verdicts(context: JobContext, snapshot: Snapshot, questions: Sequence[Asked]) -> dict[str, Verdict]:
     """For the questions that are no longer open. One whose commit is gone counts as skipped."""
-    project = visit.project
+    project = context.project
     verdicts: dict[str, Verdict | None] = {}
     commits = []
     for question in questions:
         if question.pull:
-            change = pull_change(visit, Pull(question.pull, question.sha, None, question.base))
-            verdicts[question.sha] = answers.change_verdict(project, change) if change else Verdict.SKIP
-        elif question.sha in project.history.position or find_commit(project.clone, question.sha):
-            commits.append(answers.find_commit(project, question.sha))
+            change = pull_change(context, Pull(question.pull, question.sha, None, question.base))
+            verdicts[question.sha] = (
+                change_verdict(snapshot.history, snapshot.answers, change) if change else Verdict.SKIP
+            )
+        elif question.sha in snapshot.history.position or project.clone.find(question.sha):
+            commits.append(project.commit(question.sha))
         else:
             verdicts[question.sha] = Verdict.SKIP
-    for commit, answer in zip(commits, current_answers(project, commits), strict=True):
+    for commit, answer in zip(commits, snapshot.answers_about(commits), strict=True):
         verdicts[commit.sha] = answer.verdict if answer else None
     return {sha: verdict for sha, verdict in verdicts.items() if verdict}
 
 
-def advance_checks(visit: Visit, shas: Collection[str]) -> None:
+def advance_checks(context: JobContext, snapshot: Snapshot, shas: Collection[str]) -> None:
     """Show the next open question in every check that asks about one of these commits."""
-    for key in {key for key, _ in visit.posts.asking(shas) if key.startswith(CHECK_KEY)}:
-        redraw_check(visit, key)
+    for key in {key for key, _ in context.posts.asking(shas) if key.startswith(CHECK_KEY)}:
+        redraw_check(context, snapshot, key)
 
 
-def redraw_check(visit: Visit, key: str) -> None:
-    post = visit.posts.get(key)
+def redraw_check(context: JobContext, snapshot: Snapshot, key: str) -> None:
+    post = context.posts.get(key)
     with suppress(Refused):  # GitHub deletes old checks.
-        if post and (check_id := post.github_id or visit.api.find_check(LABEL_CHECK, post.sha, key)):
-            visit.api.update_check(check_id, _content(visit, visit.posts.questions(key)))
+        if post and (check_id := post.github_id or context.api.find_check(LABEL_CHECK, post.sha, key)):
+            context.api.update_check(check_id, _content(context, snapshot, context.posts.questions(key)))
 
 
-def _content(visit: Visit, questions: Sequence[Asked]) -> Content:
-    return label_check(questions, given_verdicts(visit, questions), visit.commit_url, visit.mistake)
+def _content(context: JobContext, snapshot: Snapshot, questions: Sequence[Asked]) -> Content:
+    return label_check(
+        questions, given_verdicts(context, snapshot, questions), context.commit_url, snapshot.config_error
+    )

@@ -1,4 +1,4 @@
-"""Finds what people ask for in their text: `/emblem` commands, and issues that a change closes."""
+"""Finds the `/emblem` commands in a comment."""
 
 import re
 
@@ -10,10 +10,6 @@ COMMAND = re.compile(r" {0,3}/emblem(?:\s+(\S+)(.*))?", re.IGNORECASE)
 FENCE = re.compile(r" {0,3}(```|~~~)")
 SHA = re.compile(r"(?:https?://\S+/commits?/)?([0-9a-f]{7,64})")
 SPELLINGS = {"notfix": "not-fix", "not_fix": "not-fix", "not-a-fix": "not-fix"}
-# A closing keyword, or the number that GitHub adds to the subject of a squashed pull request.
-CLOSES = re.compile(
-    r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? #(\d{1,9})\b|\A.*\(#(\d{1,9})\)$", re.I | re.M
-)
 
 
 def parse_commands(body: str) -> list[Command]:
@@ -35,7 +31,3 @@ def _command(word: str, rest: str) -> Command:
     if word in ("fix", "not-fix", "undo") and all(matches) and len(matches) <= MAX_SHAS:
         return Command(word, [match[1] for match in matches if match])
     return Command("help", [])
-
-
-def closed_numbers(text: str) -> list[int]:
-    return list(dict.fromkeys(int(match[1] or match[2]) for match in CLOSES.finditer(text)))

@@ -8,7 +8,7 @@ import msgspec
 from filelock import BaseFileLock
 
 from bot.files import exclusive
-from bot.git.process import GitError, git
+from bot.git.clone import Clone
 from bot.github.errors import Refused
 from bot.github.payloads import Repository as Described
 from bot.github.repository import RepositoryApi
@@ -29,7 +29,7 @@ def repository_lock(settings: Settings, github_id: int) -> BaseFileLock:
     return exclusive(settings.home / "locks" / f"{github_id}.lock")
 
 
-def identify(runtime: Runtime, job: Job, known: Tracked | None) -> Tracked | None:
+def refresh_tracked(runtime: Runtime, job: Job, known: Tracked | None) -> Tracked | None:
     """Bring what we know of the job's repository up to date. None if the App should do nothing there."""
     origin, task = job.origin, job.task
     has_moved = known is not None and known.installation_id != origin.installation_id
@@ -54,7 +54,7 @@ def remove(runtime: Runtime, tracked: Tracked, state: str = State.REMOVED) -> No
     """Everything but the answers."""
     update_tracked(runtime.engine, tracked.github_id, state=state, pushed_tip=None, config={})
     Posts(runtime.engine, tracked.repository_id).clear()
-    runtime.take_project(tracked.github_id)
+    runtime.drop_project(tracked.github_id)
     delete_derived_data(runtime.settings, tracked.repository)
 
 
@@ -66,9 +66,7 @@ def delete_derived_data(settings: Settings, repository: Repository) -> None:
 def discard_damaged_mirror(settings: Settings, repository: Repository) -> None:
     """The next job then fetches it afresh."""
     directory = mirror_directory(settings, repository)
-    try:
-        git("--git-dir", str(directory), "fsck", "--connectivity-only", "--no-dangling")
-    except GitError:
+    if not Clone.mirror(directory).is_intact():
         shutil.rmtree(directory, ignore_errors=True)
 
 

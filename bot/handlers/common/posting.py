@@ -5,18 +5,18 @@ from typing import Any
 
 from bot.github.errors import Refused
 from bot.github.payloads import Thread
-from bot.handlers.context import Visit
+from bot.handlers.context import JobContext
 
 REPORT_KEY = "report"
 
 
-def is_posted(visit: Visit, key: str) -> bool:
-    post = visit.posts.get(key)
+def is_posted(context: JobContext, key: str) -> bool:
+    post = context.posts.get(key)
     return post is not None and post.github_id is not None
 
 
 def post_once(
-    visit: Visit,
+    context: JobContext,
     key: str,
     create: Callable[[], int],
     find: Callable[[float], int | None],
@@ -24,9 +24,9 @@ def post_once(
     **details: Any,
 ) -> int:
     """The intent is stored first. An intent without an id means a reply may have been lost, so we look."""
-    post, github_id = visit.posts.get(key), None
+    post, github_id = context.posts.get(key), None
     if post is None:
-        visit.posts.begin(key, sha, details)
+        context.posts.begin(key, sha, details)
     elif post.github_id is not None:
         return post.github_id
     else:
@@ -34,16 +34,18 @@ def post_once(
     try:
         github_id = github_id or create()
     except Refused:
-        visit.posts.delete(key)
+        context.posts.delete(key)
         raise
-    visit.posts.update(key, github_id=github_id)
+    context.posts.update(key, github_id=github_id)
     return github_id
 
 
-def post_check(visit: Visit, key: str, name: str, sha: str, content: dict[str, Any], **details: Any) -> int:
-    api = visit.api
+def post_check(
+    context: JobContext, key: str, name: str, sha: str, content: dict[str, Any], **details: Any
+) -> int:
+    api = context.api
     return post_once(
-        visit,
+        context,
         key,
         lambda: api.create_check(name, sha, key, content),
         lambda _: api.find_check(name, sha, key),
@@ -53,11 +55,11 @@ def post_check(visit: Visit, key: str, name: str, sha: str, content: dict[str, A
     )
 
 
-def post_comment(visit: Visit, key: str, thread: Thread, body: str) -> None:
+def post_comment(context: JobContext, key: str, thread: Thread, body: str) -> None:
     marker = f"<!-- emblem:{key} -->"
     post_once(
-        visit,
+        context,
         key,
-        lambda: visit.api.create_comment(thread, f"{body}\n\n{marker}"),
-        lambda since: visit.api.find_comment(thread, marker, since),
+        lambda: context.api.create_comment(thread, f"{body}\n\n{marker}"),
+        lambda since: context.api.find_comment(thread, marker, since),
     )

@@ -5,16 +5,17 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from bot.analysis.answers.recording import carry_answer, record_answers, record_change_answer
-from bot.analysis.pipeline import train
+from bot.analysis.pipeline import Pipeline, retrain
+from bot.analysis.snapshot import Snapshot
 from bot.github.errors import Refused
 from bot.handlers.common.asking import advance_checks
 from bot.handlers.common.changes import landed_as
-from bot.handlers.context import Visit, find_commit
+from bot.handlers.context import JobContext
 from bot.history.change import Change
 from bot.store.answers import Verdict
 
 
-class Said(NamedTuple):
+class AnswerDetails(NamedTuple):
     verdict: Verdict
     by: str
     source: str
@@ -30,26 +31,33 @@ class WholePull(NamedTuple):
 Subject = str | WholePull
 
 
-def record(visit: Visit, subject: Subject, said: Said) -> str:
+def record(context: JobContext, subject: Subject, details: AnswerDetails) -> str:
     """Gives the SHA by which a question would know the subject."""
-    project = visit.project
+    project = context.project
     if isinstance(subject, WholePull):
-        record_change_answer(project, subject.change, *said)
+        record_change_answer(project, subject.change, *details)
         with suppress(Refused):
-            if subject.number and (landed := landed_as(visit, subject.number)):
-                carry_answer(project, subject.change, landed)
+            if subject.number and (landed := landed_as(context, subject.number)):
+                carry_answer(project, Pipeline(project).answers.get(), subject.change, landed)
         return subject.change.head
-    if subject not in project.history.position and (merged := find_commit(project.clone, f"{subject}^2")):
+    if subject not in project.history.position and (merged := project.clone.find(f"{subject}^2")):
         # An answer about a merge is about what it brought in.
-        record_change_answer(project, project.change(f"{subject}^1", merged), *said)
+        record_change_answer(project, project.change(f"{subject}^1", merged), *details)
         return merged
-    is_random = any(question.is_random for _, question in visit.posts.asking([subject]))
-    record_answers(project, [subject], *said, is_random=is_random)
+    is_random = any(question.is_random for _, question in context.posts.asking([subject]))
+    record_answers(project, [subject], *details, is_random=is_random)
     return subject
 
 
-def learn(visit: Visit, shas: Collection[str]) -> None:
+def learn(context: JobContext, snapshot: Snapshot, shas: Collection[str]) -> Snapshot:
+    """After answers about these commits: the new snapshot, with the checks that asked moved on."""
     if shas:
-        visit.refresh_report_soon()
-        train(visit.project)
-        advance_checks(visit, shas)
+        context.refresh_report_soon()
+        snapshot = retrain(context.project)
+        advance_checks(context, snapshot, shas)
+    return snapshot
+
+
+def find_by_prefix(context: JobContext, start: str) -> str | None:
+    sha = context.project.clone.find(start)
+    return sha if sha and sha.startswith(start) else None  # A branch can be named like a SHA.

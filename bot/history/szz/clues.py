@@ -14,9 +14,9 @@ from msgspec import Struct
 
 from bot.history.blame.edits import EditedFile, Names, identifiers
 from bot.history.blame.lines import FIRST, NOBODY, ORIGIN, Lines
-from bot.history.kamei import DAY
+from bot.history.order import DAY
 from bot.history.records import Commit, FileKind
-from bot.history.szz.stated import own_words
+from models.references import own_words
 from models.text import stem
 
 NEAR = 3  # Lines of code on each side of a hunk.

@@ -9,7 +9,7 @@ from bot.history.order import Step
 from bot.history.records import Commit, Evidence, Link
 from bot.history.szz.candidates import Candidates, find_candidates
 from bot.history.szz.clues import Clues
-from bot.history.szz.stated import Statements
+from bot.history.szz.stated import named_introducers
 from models.introducers.ranker import shipped_ranker
 
 # Keeping a link raises F1 when its confidence is above about half of the F1 itself.
@@ -24,8 +24,7 @@ def link_commits(
 ) -> list[tuple[list[Link], list[Link]]]:
     """The suspected and the stated links of each commit from position `start` on."""
     fixes = range(start, len(commits))
-    statements = Statements(commits, steps)
-    named = {fix: groups for fix in fixes if (groups := statements.named_by(fix))}
+    named = named_introducers(commits, steps, fixes)
     suspected: defaultdict[int, list[Link]] = defaultdict(list)
     odds: defaultdict[int, dict[int, float]] = defaultdict(dict)
     for candidates in find_candidates(clues, fixes):

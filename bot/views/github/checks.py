@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from bot.analysis.risk.check import ChangeRisk
-from bot.project.config import CONFIG_PATH, ConfigMistake
+from bot.project.config import CONFIG_PATH, ConfigError
 from bot.store.answers import Verdict
 from bot.store.posts import Asked
 from bot.views.escape import CommitUrl, clip_bytes, plain
 from bot.views.github.controls import buttons
-from bot.views.github.posts import VERDICT_WORDS, how_to_answer, mistake_note, question_markdown
+from bot.views.github.posts import VERDICT_WORDS, config_error_note, how_to_answer, question_markdown
 from bot.views.risk import risk_markdown
 
 LABEL_CHECK = "emblem / label"
@@ -34,7 +34,7 @@ def label_check(
     questions: Sequence[Asked],
     given: Mapping[str, Verdict],
     commit_url: CommitUrl,
-    mistake: ConfigMistake | None,
+    error: ConfigError | None,
 ) -> Content:
     """The first question still open, with its buttons; or thanks."""
     answered = [question.sha for question in questions if question.sha in given]
@@ -45,19 +45,19 @@ def label_check(
         return check("success", "Thank you. No more questions", said, undo) | {"actions": []}
     subject = f"this pull request ({current.sha[:7]})" if current.pull else current.sha[:7]
     count = f" ({len(answered) + 1} of {len(questions)})" if len(questions) > 1 else ""
-    paragraphs = mistake_note(mistake), question_markdown(current, commit_url), how_to_answer(current)
+    paragraphs = config_error_note(error), question_markdown(current, commit_url), how_to_answer(current)
     return check("neutral", f"Is {subject} a bug fix?{count}", *paragraphs) | {"actions": buttons(current)}
 
 
 def risk_check(
-    result: ChangeRisk, commit_url: CommitUrl, annotate: bool, mistake: ConfigMistake | None
+    result: ChangeRisk, commit_url: CommitUrl, annotate: bool, error: ConfigError | None
 ) -> Content:
     annotations = [
         _annotation(note.path, note.start_line, note.end_line, "notice", note.title, note.message)
         for note in (result.annotations if annotate else ())
     ]
-    conclusion = "success" if result.level == "low" and not mistake else "neutral"
-    paragraphs = mistake_note(mistake), risk_markdown(result, commit_url)
+    conclusion = "success" if result.level == "low" and not error else "neutral"
+    paragraphs = config_error_note(error), risk_markdown(result, commit_url)
     return check(conclusion, result.headline, *paragraphs, annotations=annotations)
 
 
@@ -70,12 +70,12 @@ def unscored_check() -> Content:
     return check("neutral", "Not scored", what, "Re-run this check to try again. The server's log says why.")
 
 
-def settings_check(mistake: ConfigMistake | None) -> Content:
-    if mistake is None:
+def settings_check(error: ConfigError | None) -> Content:
+    if error is None:
         return check("success", "The settings are valid", f"`{CONFIG_PATH}` is in force.")
-    annotation = _annotation(CONFIG_PATH, mistake.line, mistake.line, "warning", "Mistake", mistake.problem)
-    title = f"Mistake in {CONFIG_PATH}, line {mistake.line}"
-    return check("neutral", title, mistake_note(mistake), annotations=[annotation])
+    annotation = _annotation(CONFIG_PATH, error.line, error.line, "warning", "Mistake", error.problem)
+    title = f"Mistake in {CONFIG_PATH}, line {error.line}"
+    return check("neutral", title, config_error_note(error), annotations=[annotation])
 
 
 def _annotation(path: str, start: int, end: int, level: str, title: str, message: str) -> Content:

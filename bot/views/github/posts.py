@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from bot.analysis.report import Report
-from bot.project.config import CONFIG_PATH, ConfigMistake
+from bot.project.config import CONFIG_PATH, ConfigError
 from bot.store.answers import Verdict
 from bot.store.posts import Asked
 from bot.views.escape import CommitUrl, clip_bytes, code_span, commit_link
@@ -29,11 +29,11 @@ Without a SHA it is about the commit or pull request commented on. \
 Only people with write access are heard. Settings go in `{CONFIG_PATH}`."""
 
 
-def mistake_note(mistake: ConfigMistake | None) -> str:
-    if mistake is None:
+def config_error_note(error: ConfigError | None) -> str:
+    if error is None:
         return ""
-    problem = code_span(mistake.problem, 300)
-    where = f"`{CONFIG_PATH}`, line {mistake.line}"
+    problem = code_span(error.problem, 300)
+    where = f"`{CONFIG_PATH}`, line {error.line}"
     return f"**Mistake in {where}:** {problem}. The last good settings stay in force."
 
 
@@ -66,7 +66,7 @@ def report_issue(
     questions: Sequence[Asked],
     given: Mapping[str, Verdict],
     commit_url: CommitUrl,
-    mistake: ConfigMistake | None,
+    error: ConfigError | None,
 ) -> str:
     lines = ["Tick what you know, if you have write access. Untick to take it back."] if questions else []
     for question in questions:
@@ -77,7 +77,7 @@ def report_issue(
     footer = (
         "<sub>Emblem edits this issue in place. Close it to stop that; comment `/emblem help` for more.</sub>"
     )
-    body = clip_bytes("\n\n".join(filter(None, [mistake_note(mistake), content])), MAX_BODY_BYTES)
+    body = clip_bytes("\n\n".join(filter(None, [config_error_note(error), content])), MAX_BODY_BYTES)
     return f"{REPORT_MARKER}\n{body}\n\n{footer}"
 
 

@@ -2,7 +2,6 @@ import shutil
 
 import pytest
 
-from bot.analysis.answers.current import current_answers
 from bot.analysis.answers.recording import (
     carry_answer,
     change_verdict,
@@ -10,7 +9,7 @@ from bot.analysis.answers.recording import (
     record_change_answer,
     record_hints,
 )
-from bot.analysis.labels.fixes import fix_labels, fix_probabilities
+from bot.analysis.pipeline import retrain
 from bot.errors import EmblemError
 from bot.store.answers import Verdict, forget, read_log
 from tests.analysis.labels.corpus import commit_all
@@ -27,8 +26,8 @@ def say(project, sha, verdict, by="ada", **details):
 
 
 def answered(project):
-    project.update()
-    return {project.history.commits[p].sha: is_fix for p, is_fix in fix_labels(project).answers.items()}
+    project.fetch_and_scan()
+    return {project.history.commits[p].sha: is_fix for p, is_fix in retrain(project).labels.answers.items()}
 
 
 @pytest.fixture
@@ -63,7 +62,7 @@ def branch(repo):
 def test_the_latest_answer_stands_and_the_log_keeps_all(repo, project, said, stands):
     for by, verdict in said:
         say(project, repo.head, verdict, by)
-    (answer,) = current_answers(project, project.history.commits)
+    (answer,) = retrain(project).answers_about(project.history.commits)
     assert (answer and answer.verdict) == stands
     assert [(entry.by, entry.verdict) for entry in read_log(project.engine, project.repository.id)] == said
 
@@ -80,18 +79,18 @@ def test_a_repeated_or_late_delivery_changes_nothing(repo, project):
 def test_an_answer_overrides_the_model_moves_its_relatives_and_leaves_the_prior(repo, open_project):
     shas = commit_all(repo, ["Fix crash in the parser", "Fix crash in the reader", "Add an option"])
     project = open_project(repo.path)
-    before = fix_labels(project)
+    before, by_prior = retrain(project).labels, retrain(project).fixes_by_prior
     say(project, shas[0], NOT_FIX)
-    after = fix_labels(project)
+    after = retrain(project).labels
     assert before.is_fix[0] and after.probability[0] == 0
     assert after.probability[1] < before.probability[1] - 0.03
-    assert (after.prior == before.prior).all() and after.stamp != before.stamp
-    assert fix_probabilities(project, project.history.commits) == pytest.approx(after.probability)
+    assert (retrain(project).fixes_by_prior == by_prior).all()
+    assert retrain(project).fix_probabilities(project.history.commits) == pytest.approx(after.probability)
 
     shutil.rmtree(project.directory)
-    assert fix_labels(open_project(repo.path)).probability == pytest.approx(after.probability)
+    assert retrain(open_project(repo.path)).labels.probability == pytest.approx(after.probability)
     forget(project.engine, project.repository.id)
-    assert fix_labels(open_project(repo.path)).probability == pytest.approx(before.probability)
+    assert retrain(open_project(repo.path)).labels.probability == pytest.approx(before.probability)
 
 
 def test_a_bad_commit_in_a_batch_records_nothing(repo, project, branch):
@@ -105,7 +104,7 @@ def test_a_bad_commit_in_a_batch_records_nothing(repo, project, branch):
 def test_a_force_push_gives_what_a_fresh_scan_would_and_the_answer_follows(repo, project, open_project):
     start = repo.head
     dropped, kept = commit_all(repo, ["Fix crash", "Tune the cache"])
-    project.update()
+    project.fetch_and_scan()
     record_answers(project, [dropped, kept], FIX, "ada", "test")
     assert len(answered(project)) == 2
     repo.git("rebase", "-q", "--onto", start, dropped)
@@ -114,9 +113,9 @@ def test_a_force_push_gives_what_a_fresh_scan_would_and_the_answer_follows(repo,
     repo.git("gc", "-q", "--prune=now")
     assert answered(project) == {repo.head: True}
 
-    incremental = fix_labels(project).probability
+    incremental = retrain(project).labels.probability
     shutil.rmtree(project.directory)
-    assert fix_labels(open_project(repo.path)).probability == pytest.approx(incremental)
+    assert retrain(open_project(repo.path)).labels.probability == pytest.approx(incremental)
     say(project, repo.head, UNDO)
     assert answered(open_project(repo.path)) == {}
 
@@ -131,7 +130,7 @@ def test_an_answer_follows_a_commit_whose_edit_was_amended(repo, project):
 
 def test_an_answer_follows_a_cherry_pick_until_the_copy_gets_its_own(repo, project, branch):
     say(project, branch[1], FIX)
-    assert fix_probabilities(project, [project.change(None, branch[1]).commits[0].commit]) == [1]
+    assert retrain(project).fix_probabilities([project.change(None, branch[1]).commits[0].commit]) == [1]
     repo.git("cherry-pick", branch[1])
     copy = repo.head
     assert answered(project) == {copy: True}
@@ -167,9 +166,9 @@ def test_answers_about_its_parts_follow_into_a_squash(repo, project, branch, ver
 @pytest.mark.parametrize("way", ["merge", "squash", "rebase"])
 def test_a_pull_request_s_answer_lands_with_it(repo, project, branch, way):
     change = project.change("main", "topic")
-    assert change_verdict(project, change) is None
+    assert change_verdict(project.history, retrain(project).answers, change) is None
     record_change_answer(project, change, NOT_FIX, "ada", "test")
-    assert change_verdict(project, change) == NOT_FIX
+    assert change_verdict(project.history, retrain(project).answers, change) == NOT_FIX
     before = repo.head
     if way == "merge":
         repo.merge("topic")
@@ -190,19 +189,19 @@ def test_an_answer_is_carried_to_a_squash_that_no_longer_resembles_it(repo, proj
     squash = repo.commit("Tune both (#7)", {"moved.py": lines("other")})
     assert answered(project) == {}
     for _ in range(2):
-        carry_answer(project, change, squash)
+        carry_answer(project, retrain(project).answers, change, squash)
     assert answered(project) == {squash: True}
     assert len(read_log(project.engine, project.repository.id)) == 3
     record_change_answer(project, change, UNDO, "ada", "test")
-    carry_answer(project, change, squash)
+    carry_answer(project, retrain(project).answers, change, squash)
     assert answered(project) == {}
 
 
 def test_the_label_of_the_issue_that_a_commit_closes_counts(repo, open_project):
     shas = commit_all(repo, ["Handle empty input", "Fix the layout", "Handle long input"])
     project = open_project(repo.path)
-    assert fix_labels(project).is_fix.tolist() == [False, True, False]
+    assert retrain(project).labels.is_fix.tolist() == [False, True, False]
     record_hints(project, shas[0], ["type: bug", "P1"])
     record_hints(project, shas[0], ["type: bug"])
     record_hints(project, shas[1], ["enhancement"])
-    assert fix_labels(project).is_fix.tolist() == [True, False, False]
+    assert retrain(project).labels.is_fix.tolist() == [True, False, False]

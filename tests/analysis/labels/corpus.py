@@ -30,7 +30,7 @@ def corpus(size, seed=0):
 
 def labeller_for(messages, answers=None):
     prior = shipped_prior()
-    return DefaultLabeller(prior, prior.encode(map(Example, messages)), answers or {})
+    return DefaultLabeller(prior, prior.matrix(prior.encode(map(Example, messages))), answers or {})
 
 
 def write_rows(path, rows):

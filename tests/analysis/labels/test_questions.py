@@ -8,10 +8,12 @@ import pytest
 from scipy.stats import binomtest
 
 from bot.analysis.answers.recording import record_answers
-from bot.analysis.labels.fixes import fix_labels
-from bot.analysis.labels.progress import Audit, doubt_by_answers, label_progress
+from bot.analysis.labels.progress import Audit, doubt_by_answers
 from bot.analysis.labels.questions import questions
+from bot.analysis.pipeline import retrain
 from bot.store.answers import Verdict
+from models.fixes.prior import shipped_prior
+from models.odds import sigmoid
 from tests.analysis.labels.corpus import commit_all, corpus, parse_csv
 
 DOUBTFUL = ["Fix typo in the reader", "Fix lint", "Correct the sign of the force", "Handle empty input"]
@@ -28,23 +30,23 @@ def test_only_doubtful_open_commits_by_people_are_asked_about(repo, open_project
     shas = commit_all(repo, DOUBTFUL + CLEAR)
     repo.commit("Fix formatting", {"x.py": "x\n"}, author="pre-commit-ci[bot] <bot@example.org>")
     project = open_project(repo.path)
-    asked = questions(project, 10)
+    asked = questions(retrain(project), 10)
     assert {question.subject for question in asked} == set(DOUBTFUL)
     assert "“typo”" in next(question.why for question in asked if question.sha == shas[0])
 
     record_answers(project, shas[:1], Verdict.SKIP, "ada", "test")
     record_answers(project, shas[2:3], Verdict.FIX, "ada", "test")
     commits = project.history.commits
-    assert {question.sha for question in questions(project, 10)} == {shas[1], shas[3]}
-    assert [question.sha for question in questions(project, 10, among=commits[2:])] == [shas[3]]
-    assert questions(project, 10, among=commits[4:]) == []
+    assert {question.sha for question in questions(retrain(project), 10)} == {shas[1], shas[3]}
+    assert [question.sha for question in questions(retrain(project), 10, among=commits[2:])] == [shas[3]]
+    assert questions(retrain(project), 10, among=commits[4:]) == []
 
 
 def test_commits_that_change_no_code_get_one_question_in_a_batch(repo, open_project):
     commit_all(repo, DOUBTFUL)
     for topic in ("install steps", "broken example", "index"):
         repo.commit(f"Fix the {topic}", {"docs/guide.md": topic})
-    paths = [question.paths for question in questions(open_project(repo.path), 10)]
+    paths = [question.paths for question in questions(retrain(open_project(repo.path)), 10)]
     assert len(paths) == len(DOUBTFUL) + 1 and paths.count(["docs/guide.md"]) == 1
 
 
@@ -53,22 +55,22 @@ def test_every_tenth_question_is_random_and_those_measure_accuracy(repo, open_pr
     is_fix = dict(zip(commit_all(repo, messages), truth, strict=True))
     project, drawn = open_project(repo.path), []
     for number in range(1, 51):
-        (question,) = questions(project, 1, audit=True, keep_going=True)
+        (question,) = questions(retrain(project), 1, audit=True, keep_going=True)
         drawn += [number] * question.is_random
         verdict = Verdict.FIX if is_fix[question.sha] else Verdict.NOT_FIX
         record_answers(project, [question.sha], verdict, "ada", "test", is_random=question.is_random)
     assert drawn == [10, 20, 30, 40, 50]
-    batch = questions(project, 5, audit=True, asked=17, keep_going=True)
+    batch = questions(retrain(project), 5, audit=True, asked=17, keep_going=True)
     assert [question.is_random for question in batch] == [False, False, True, False, False]
 
-    progress = label_progress(project)
-    labels = fix_labels(project)
-    changed = labels.is_fix != (labels.prior >= 0.5)
+    progress = retrain(project).progress
+    labels = retrain(project).labels
+    changed = labels.is_fix != retrain(project).fixes_by_prior
     assert 0 < progress.corrected == sum(changed & labels.answered)
     assert progress.relabelled == sum(changed & ~labels.answered)
     assert "of 5 commits drawn at random" in progress.sentence
-    points = doubt_by_answers(project)
-    assert points[0] == (0, sum(abs(labels.prior - 0.5) <= 0.3))
+    points = doubt_by_answers(retrain(project).terms, labels)
+    assert points[0] == (0, sum(abs(sigmoid(shipped_prior().logits(retrain(project).terms)[0]) - 0.5) <= 0.3))
     assert points[-1] == (50, sum(abs(labels.probability - 0.5) <= 0.3))
 
 

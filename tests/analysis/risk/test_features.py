@@ -1,4 +1,5 @@
-from bot.analysis.risk.model import change_features
+from bot.analysis.pipeline import retrain
+from bot.analysis.risk.ranking import change_features
 from models.risk.features import COLUMN
 
 
@@ -13,7 +14,7 @@ def test_features_count_the_change_and_only_the_fixes_before_it(repo, open_proje
     )
     repo.commit("Fix crash in the reader", {"reader.py": "a = 8\nb = 6\nc = 3\n\n# Why\nd = 7\n"})
     project = open_project(repo.path)
-    [row] = change_features(project, [project.history.commits[3]], [3])
+    [row] = change_features(retrain(project), [project.history.commits[3]], [3])
     # Three lines in a file type with 1 fix in 3 commits, and one in a new type, with 2 in 8 assumed.
     type_fix_rate = round(100 * (3 * (1 + 5 * 2 / 8) / (3 + 5) + 2 / 8) / 4)
     assert dict(zip(COLUMN, row, strict=True)) == {

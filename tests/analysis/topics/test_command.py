@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from bot.analysis.pipeline import retrain
 from bot.analysis.topics.types import main_types, work_mix
 from tests.histories import grow
 
@@ -89,18 +90,18 @@ def test_an_answer_decides_whether_a_commit_is_corrective(repo, emblem, topics, 
     fix = repo.commit("Fix a crash in the lexer", {"a.py": "x = 2\n"})
     repo.commit("Add support for ranges to the suite", {"tests/test_a.py": "assert x\n"})
     project = open_project(repo.path)
-    assert main_types(project, project.history.commits) == ["adaptive", "corrective", "perfective"]
+    assert main_types(retrain(project), project.history.commits) == ["adaptive", "corrective", "perfective"]
     assert "crash" in topics(repo)["correction_types"]
 
     emblem("labels", "set", feature, "fix", "--repo", repo.path)
     emblem("labels", "set", fix, "not-fix", "--repo", repo.path)
     project = open_project(repo.path)
-    assert [name == "corrective" for name in main_types(project, project.history.commits)[:2]] == [
+    assert [name == "corrective" for name in main_types(retrain(project), project.history.commits)[:2]] == [
         True,
         False,
     ]
     found = topics(repo)
-    assert found["main_types"] == work_mix(project, range(3))
+    assert found["main_types"] == work_mix(retrain(project), range(3))
     assert "crash" not in found["correction_types"]
 
 

@@ -11,10 +11,10 @@ def flags(text):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_auc_agrees_with_scikit_learn_on_ties(seed):
+def test_placements_average_to_the_auc_on_ties(seed):
     random = np.random.default_rng(seed)
     truth, score = random.random(200) < 0.3, random.integers(0, 8, 200)
-    assert metrics.auc(truth, score) == pytest.approx(roc_auc_score(truth, score))
+    assert metrics.placements(truth, score).mean() == pytest.approx(roc_auc_score(truth, score))
 
 
 def test_g_takes_false_alarms_as_a_share_of_clean_commits():
@@ -37,7 +37,7 @@ def test_ties_favour_no_order():
 
 def test_measures_without_an_inducing_commit_are_undefined():
     truth, score = flags("000"), np.arange(3)
-    measures = (metrics.auc, metrics.top_share, metrics.initial_false_alarms)
+    measures = (metrics.top_share, metrics.initial_false_alarms)
     assert np.isnan([measure(truth, score) for measure in measures]).all()
     assert np.isnan([metrics.g_score(truth, score > 0), metrics.popt20(truth, score, score)]).all()
 

@@ -1,26 +1,9 @@
 import numpy as np
-import pytest
-from sklearn.linear_model import LogisticRegression
 
 from models.fixes.paper import PaperLabeller, PaperParameters, estimate_fixes, term_matrix
 from models.fixes.replay import replay
-from models.fixes.sparse import Rows, fit_logistic
 from models.odds import sigmoid
 from tests.analysis.labels.corpus import corpus, labeller_for
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_sparse_rows_and_their_regression_agree_with_dense_ones(seed):
-    draw = np.random.default_rng(seed)
-    dense, extras = (draw.random((80, 30)) < 0.1).astype(float), draw.normal(size=(80, 2))
-    rows, labels = Rows.of(np.flatnonzero(row) for row in dense), draw.random(80) < 0.4
-    picked, weights = draw.integers(80, size=20), draw.normal(size=30)
-    assert rows.take(picked) @ weights == pytest.approx(dense[picked] @ weights)
-    assert (rows.overlaps() == dense @ dense.T).all()
-
-    weights, slopes = fit_logistic(rows, np.full(30, 0.5), extras, np.zeros(80), labels.astype(float))
-    reference = LogisticRegression(fit_intercept=False, tol=1e-8).fit(np.hstack([dense / 2, extras]), labels)
-    assert np.append(weights * 2, slopes) == pytest.approx(reference.coef_[0], abs=0.01)
 
 
 def test_the_default_method_learns_a_person_s_idea_of_a_fix():

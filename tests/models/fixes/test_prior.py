@@ -6,7 +6,8 @@ import pytest
 from models.fixes.keywords import has_keyword
 from models.fixes.prior import prior_probabilities
 from models.fixes.terms import Diff, Example, hint_terms
-from models.text import declaration, split_message, stem, words
+from models.message import declaration, parse_message
+from models.text import stem, words
 from tests.analysis.labels.corpus import labeller_for
 
 
@@ -120,7 +121,7 @@ def test_keywords_are_whole_words_in_any_inflection():
 
 def test_messages_split_into_words_without_bookkeeping():
     message = "ovs-ctl: Read HTTPServer's max_size\n\nSee http://x.org/a\nSigned-off-by: A <a@x.org>"
-    assert split_message(message) == ("ovs-ctl: Read HTTPServer's max_size", "See")
+    assert parse_message(message)[:2] == ("ovs-ctl: Read HTTPServer's max_size", "See")
     assert words("parseHTTPServer max_size-2 don't") == ["parse", "http", "server", "max", "size", "don't"]
     assert len({stem(word) for word in ("stop", "stops", "stopped", "stopping")}) == 1
     assert declaration("feat(ui)!: Dark mode") == ("feat", "ui", "Dark mode")

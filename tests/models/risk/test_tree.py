@@ -3,7 +3,7 @@ import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
 from models.evaluation.metrics import g_score, popt20
-from models.risk.estimator import FastFrugalTree
+from models.risk.frugal_tree import FastFrugalTree
 from models.risk.tree import Cue, Tally, Tree
 
 FORMS = [FastFrugalTree(), FastFrugalTree(thresholds="tuned"), FastFrugalTree(goal="popt20")]

@@ -1,10 +1,8 @@
 import random
 
-import numpy as np
 import pytest
-from sklearn.feature_extraction.text import TfidfVectorizer
 
-from models.topics.clustering import fit_themes, sparse_matrix
+from models.topics.clustering import fit_themes
 from models.topics.preparation import prepare
 from models.topics.themes import subject_tokens
 from tests.models.topics.subjects import AREAS, subjects
@@ -59,11 +57,3 @@ def test_commits_with_nothing_in_common_are_not_given_a_name():
 @pytest.mark.parametrize("messages", [["update"], ["", "1.2"], ["parser"], ["parser grammar"]])
 def test_no_themes_without_telling_words(messages):
     assert fit_themes(messages * 120) is None
-
-
-def test_the_stored_weighting_is_scikit_learns():
-    messages = [subject for _, subject in subjects(200)]
-    model = fit_themes(messages)
-    ours = sparse_matrix(model.cells(messages), (len(messages), len(model.idf)))
-    theirs = TfidfVectorizer(analyzer=list, binary=True).fit_transform(terms(*messages))
-    np.testing.assert_allclose(ours.toarray(), theirs.toarray())

@@ -2,14 +2,15 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Sequence
 from math import log2
 
 import numpy as np
 
-from bot.history.records import FEATURE_NAMES, Commit
+from bot.history.history import History
+from bot.history.order import DAY
+from bot.history.records import Commit
 
-DAY = 86_400
+FEATURE_NAMES = ("ns", "nd", "nf", "entropy", "la", "ld", "lt", "ndev", "age", "nuc", "exp", "rexp", "sexp")
 DAYS_A_YEAR = 365.25
 
 
@@ -50,34 +51,30 @@ class _AuthorLog:
         self.count += 1
 
 
-def measure(commits: Sequence[Commit], people: Sequence[str], start: int) -> np.ndarray:
-    """A row of FEATURE_NAMES for each commit from position `start` on."""
-    wanted_files = {file.file_id for commit in commits[start:] for file in commit.files}
-    wanted_people = set(people[start:])
+def kamei_features(history: History) -> np.ndarray:
+    """A row of FEATURE_NAMES for each commit."""
+    people = [finding.person for finding in history.findings]
     authors = {person: _AuthorLog(number) for number, person in enumerate(dict.fromkeys(people))}
     logs: dict[int, _FileLog] = {}
     rows = []
-    for position, (commit, person) in enumerate(zip(commits, people, strict=True)):
-        author = authors[person]
-        if person in wanted_people:
-            subsystems = {file.path[: file.path.find("/") + 1] for file in commit.files}
-            if position >= start:
-                earlier = [logs[file.file_id] for file in commit.files if file.file_id in logs]
-                rows.append(
-                    (
-                        len(subsystems),
-                        *_size(commit),
-                        *_file_history(commit, earlier),
-                        *author.experience(commit.authored // DAY, subsystems),
-                    )
-                )
-            author.add(commit.authored // DAY, subsystems)
+    for position, (commit, person) in enumerate(zip(history.commits, people, strict=True)):
+        author, day = authors[person], commit.authored // DAY
+        subsystems = {file.path[: file.path.find("/") + 1] for file in commit.files}
+        earlier = [logs[file.file_id] for file in commit.files if file.file_id in logs]
+        rows.append(
+            (
+                len(subsystems),
+                *_size(commit),
+                *_file_history(commit, earlier),
+                *author.experience(day, subsystems),
+            )
+        )
+        author.add(day, subsystems)
         for file in commit.files:
-            if file.file_id in wanted_files:
-                log = logs.get(file.file_id) or logs.setdefault(file.file_id, _FileLog(position))
-                log.commits |= 1 << (position - log.first)
-                log.people |= author.bit
-                log.changed_at = commit.authored
+            log = logs.get(file.file_id) or logs.setdefault(file.file_id, _FileLog(position))
+            log.commits |= 1 << (position - log.first)
+            log.people |= author.bit
+            log.changed_at = commit.authored
     return np.array(rows, dtype=float).reshape(-1, len(FEATURE_NAMES))
 
 
