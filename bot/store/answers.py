@@ -23,6 +23,9 @@ answers = sa.Table(
     sa.Column("is_random", sa.Boolean, nullable=False),
     sa.Column("trace", sa.Text, nullable=False),
     sa.Column("request_id", sa.Text),
+    sa.Column("pull", sa.Integer),
+    sa.Column("cause", sa.Text),
+    sa.Column("cause_trace", sa.Text),
     sa.UniqueConstraint("repository_id", "request_id", "sha"),
     sqlite_autoincrement=True,
 )

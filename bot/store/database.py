@@ -14,7 +14,7 @@ from bot.settings import Settings
 metadata = MetaData()
 
 MIGRATIONS = Path(__file__).with_name("migrations")
-TABLE_MODULES = ("repositories", "answers", "tracked", "inbox", "posts")
+TABLE_MODULES = ("repositories", "answers", "pending", "tracked", "inbox", "posts")
 POSTGRES_MIGRATION_LOCK = 0x656D626C
 
 

@@ -22,6 +22,16 @@ workers = sa.Table(
     sa.Column("beats", sa.BigInteger, nullable=False),  # A count, so that replicas' clocks need not agree.
 )
 
+kept_jobs = sa.Table(
+    "kept_jobs",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("github_id", sa.BigInteger),
+    sa.Column("job", sa.Text, nullable=False),
+    sa.Column("reason", sa.Text),
+    sa.Column("at", sa.Double, nullable=False),
+)
+
 
 def put(engine: sa.Engine, jobs: Sequence[str]) -> None:
     if jobs:

@@ -4,7 +4,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import Column, ColumnElement, Engine, Integer, Table, Text, func, insert, select, update
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    Double,
+    Engine,
+    Integer,
+    Table,
+    Text,
+    func,
+    insert,
+    select,
+    update,
+)
 from sqlalchemy.exc import IntegrityError
 
 from bot.store.database import metadata
@@ -18,6 +30,8 @@ repositories = Table(
     Column("key", Text, nullable=False, unique=True),
     Column("name", Text, nullable=False),
     Column("root", Text),  # A local clone's first commit, by which it is recognised after a move.
+    Column("inode", Text),
+    Column("forgotten_at", Double),
     sqlite_autoincrement=True,
 )
 

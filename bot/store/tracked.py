@@ -23,6 +23,10 @@ tracked = sa.Table(
     sa.Column("pushed_tip", sa.Text),
     sa.Column("reported_at", sa.Double, nullable=False),
     sa.Column("refreshed_at", sa.Double),
+    sa.Column("succeeded_at", sa.Double),
+    sa.Column("failed_at", sa.Double),
+    sa.Column("error", sa.Text),
+    sa.Column("summary", sa.JSON),
 )
 
 
@@ -46,6 +50,10 @@ class Tracked:
     pushed_tip: str | None  # The newest head of the default branch whose push was handled.
     reported_at: float  # The start of the last period that the schedule queued.
     refreshed_at: float | None  # When the last refresh of the report began.
+    succeeded_at: float | None  # When a job last ended well.
+    failed_at: float | None
+    error: str | None  # Of the last job that failed.
+    summary: dict[str, Any] | None  # An overview for the web pages, which the worker writes.
 
     @property
     def repository(self) -> Repository:
