@@ -6,7 +6,7 @@ whatever its class is called, and a new field needs a default.
 
 import time
 from collections.abc import Sequence
-from typing import Literal
+from typing import ClassVar, Literal
 
 import msgspec
 from msgspec import Struct, field
@@ -38,7 +38,7 @@ class Origin(Struct, frozen=True):
 
 
 class Task(Struct, frozen=True, tag_field="type"):
-    pass
+    carries_answer: ClassVar[bool] = False  # Such a job is never given up.
 
 
 class Install(Task, frozen=True, tag="Install"):
@@ -85,14 +85,23 @@ class Pull(Struct, frozen=True):
 
 class CheckRisk(Task, frozen=True, tag="CheckRisk"):
     pull: Pull
-    again: bool = False
+    again: bool = False  # Someone pressed Re-run.
+    looks: int = 0  # How often it was put off, to see whether its head is the newest.
 
 
 class PostUnscored(Task, frozen=True, tag="Excuse"):
     pull: Pull
 
 
+class Closed(Task, frozen=True, tag="Closed"):
+    """Without being merged."""
+
+    number: int
+
+
 class Merged(Task, frozen=True, tag="Merged"):
+    carries_answer = True
+
     pull: Pull
     landed: str
     labels: list[str]
@@ -105,6 +114,8 @@ class Rerun(Task, frozen=True, tag="Rerun"):
 
 
 class Press(Task, frozen=True, tag="Press"):
+    carries_answer = True
+
     by: str
     check_id: int
     check_sha: str
@@ -119,6 +130,8 @@ class Command(Struct, frozen=True):
 
 
 class Comment(Task, frozen=True, tag="Comment"):
+    carries_answer = True
+
     by: str
     at: float
     comment_id: int
@@ -128,6 +141,8 @@ class Comment(Task, frozen=True, tag="Comment"):
 
 
 class Ticks(Task, frozen=True, tag="Ticks"):
+    carries_answer = True
+
     by: str
     at: float
     issue: int
@@ -147,6 +162,7 @@ AnyTask = (
     | Push
     | CheckRisk
     | PostUnscored
+    | Closed
     | Merged
     | Rerun
     | Press
@@ -157,13 +173,15 @@ AnyTask = (
 
 
 class Job(Struct, frozen=True):
-    id: str  # Jobs with the same id and attempt run once between them.
+    id: str  # Jobs with the same id, attempt and moves run once between them.
     origin: Origin
     task: AnyTask
     received: float = field(default_factory=time.time)
     due: float = 0
     attempt: int = 0
     crashes: int = 0
+    needs_scan: bool = False  # It is in a queue for long scans, and returns to the main one afterwards.
+    moves: int = 0  # From one queue to another.
     format: Literal[1] = 1
 
     @property

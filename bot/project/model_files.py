@@ -49,12 +49,14 @@ class ModelFiles:
         return self._directory / f"{name}.joblib"
 
     def _sign(self, name: str, content: bytes) -> bytes:
-        signature = hmac.new(self._key, f"{_versions()} {self._directory.name} {name}\n".encode(), "sha256")
+        signature = hmac.new(
+            self._key, f"{model_versions()} {self._directory.name} {name}\n".encode(), "sha256"
+        )
         signature.update(content)
         return signature.digest()
 
 
 @cache
-def _versions() -> str:
+def model_versions() -> str:
     """Pickles do not carry over from one version of these libraries to the next."""
     return " ".join([str(MODELS_VERSION), *map(version, ("joblib", "numpy", "scikit-learn"))])
