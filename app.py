@@ -8,9 +8,9 @@ from functools import cache
 
 from flask import Flask
 
+from bot.github.credentials import public_url
 from bot.logs import configure_logs
 from bot.web.app import create_app
-from bot.web.environment import public_url
 from bot.web.server import server_of
 
 
@@ -19,8 +19,9 @@ def start_app() -> Flask:
     """The application, with its worker running until this process ends."""
     configure_logs()
     app = create_app()
-    server_of(app).start(public_url())
-    atexit.register(server_of(app).stop)
+    server = server_of(app)
+    server.start(public_url(server.settings))
+    atexit.register(server.stop)
     return app
 
 

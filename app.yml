@@ -11,11 +11,11 @@ default_permissions:
   metadata: read # Whether someone who answers has write access.
   pull_requests: write # Reactions and replies in a pull request's conversation.
 
+# GitHub sends its global events, such as `installation`, unasked, and refuses a manifest that lists one.
 default_events:
   - check_run
   - check_suite
   - commit_comment
-  - installation_target
   - issue_comment
   - issues
   - merge_group

@@ -9,13 +9,13 @@ from typing import Any
 from bot.errors import EmblemError
 from bot.git.clone import git_version
 from bot.github.app import GitHubApp
-from bot.github.credentials import credentials_path, require_credentials
+from bot.github.credentials import credentials_path, public_url, require_credentials
 from bot.github.errors import Refused, Unavailable
 from bot.github.manifest import read_manifest
 from bot.settings import Settings
 from bot.store.database import open_database
 from bot.store.tracked import State, list_tracked
-from bot.web.environment import check_environment, public_url
+from bot.web.environment import check_environment
 
 OLDEST_GIT = (2, 31)  # The first to take settings, and so a token, from the environment.
 LEAST_FREE_BYTES = 200 * 2**20
@@ -42,7 +42,7 @@ def diagnose(settings: Settings) -> Iterator[Finding]:
     yield (permissions := _check("permissions", lambda: _permissions(app)))
     if permissions.is_ok:
         yield _check("installations", lambda: _installations(app))
-        yield _check("webhook", lambda: _webhook(app))
+        yield _check("webhook", lambda: _webhook(app, public_url(settings)))
 
 
 def _check(subject: str, examine: Callable[[], str]) -> Finding:
@@ -123,10 +123,10 @@ def _missing_permissions(holder: dict[str, Any]) -> list[str]:
     ]
 
 
-def _webhook(app: GitHubApp) -> str:
+def _webhook(app: GitHubApp, address: str) -> str:
     url = app.webhook_url()
-    if public_url() and url != f"{public_url()}/webhook":
-        raise EmblemError(f"GitHub delivers to {url}; set the App's webhook URL to {public_url()}/webhook")
+    if address and url != f"{address}/webhook":
+        raise EmblemError(f"GitHub delivers to {url}; set the App's webhook URL to {address}/webhook")
     status = next((delivery["status_code"] for delivery in app.deliveries()), 202)
     if status == 401:
         raise EmblemError("the last delivery's signature was refused; give GitHub and Emblem the same secret")

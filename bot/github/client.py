@@ -10,6 +10,7 @@ from github import Auth, Github
 from prometheus_client import Counter
 from requests import RequestException
 
+from bot.github.addresses import api_url
 from bot.github.errors import Refused, Unavailable
 from bot.github.pacing import Pacer
 
@@ -18,10 +19,6 @@ PAGE_SIZE = 100
 MAX_PAGES = 100
 
 REQUESTS = Counter("emblem_github_requests", "API requests, by reply", ["status"])
-
-
-def api_url(github_url: str) -> str:
-    return "https://api.github.com" if github_url == "https://github.com" else f"{github_url}/api/v3"
 
 
 class Client:

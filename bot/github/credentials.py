@@ -19,10 +19,19 @@ class Credentials:
     app_id: str
     private_key: str = field(repr=False)
     webhook_secret: str = field(repr=False)
+    client_id: str = ""  # These two let people sign in. An App can work without them.
+    client_secret: str = field(default="", repr=False)
+    registered_url: str = ""  # The public address that was given at setup.
 
 
 def credentials_path(settings: Settings) -> Path:
     return settings.home / "credentials.json"
+
+
+def public_url(settings: Settings) -> str:
+    """Where GitHub and browsers reach the server, without a final slash. Empty if nobody has said."""
+    stated = os.environ.get("EMBLEM_PUBLIC_URL", "").strip().rstrip("/")
+    return stated or _stored(credentials_path(settings)).registered_url
 
 
 def load_credentials(settings: Settings) -> Credentials | None:
@@ -40,7 +49,16 @@ def load_credentials(settings: Settings) -> Credentials | None:
         raise EmblemError(
             f"set {' and '.join(missing)} too, or unset all the App's credentials to use /setup"
         )
-    credentials = Credentials(*values.values())
+    if values["EMBLEM_APP_ID"] != stored.app_id:  # What else is stored is another App's.
+        stored = Credentials("", "", "")
+    client_id = os.environ.get("EMBLEM_CLIENT_ID", "").strip() or stored.client_id
+    client_secret = os.environ.get("EMBLEM_CLIENT_SECRET", "").strip() or stored.client_secret
+    if bool(client_id) != bool(client_secret):
+        raise EmblemError("set both EMBLEM_CLIENT_ID and EMBLEM_CLIENT_SECRET, or neither")
+    app_id, private_key, webhook_secret = values.values()
+    credentials = Credentials(
+        app_id, private_key, webhook_secret, client_id, client_secret, stored.registered_url
+    )
     _check_key(credentials.private_key)
     return credentials
 

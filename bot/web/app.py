@@ -3,9 +3,10 @@
 from flask import Flask
 
 from bot.settings import Settings
-from bot.web import health, setup, webhook
+from bot.web import health, webhook
 from bot.web.environment import check_environment
 from bot.web.server import Server
+from bot.web.setup import pages as setup
 
 
 def create_app(settings: Settings | None = None) -> Flask:

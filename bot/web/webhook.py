@@ -44,6 +44,7 @@ def _receive() -> tuple[str, int]:
     body, headers = request.get_data(), request.headers
     if not is_signed(body, headers.get("X-Hub-Signature-256", ""), server.credentials.webhook_secret):
         return "bad signature", 401
+    server.has_heard_from_github = True
     event, guid = headers.get("X-GitHub-Event", ""), headers.get("X-GitHub-Delivery", "")
     if not event or not GUID.fullmatch(guid):
         return "X-GitHub-Event and X-GitHub-Delivery are required", 400

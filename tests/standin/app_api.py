@@ -19,7 +19,8 @@ def authenticate():
 
 @app_api.get("/app")
 def describe():
-    return shapes.app(g.hub.permissions, g.hub.events)
+    page = {"html_url": f"{g.hub.url}/apps/acme/emblem-test"}  # As on ghe.com, where it cannot be guessed.
+    return shapes.app(g.hub.permissions, g.hub.events) | page
 
 
 @app_api.post("/app-manifests/<code>/conversions")
@@ -30,7 +31,7 @@ def convert(code):
         "pem": g.hub.pem,
         "webhook_secret": g.hub.secret,
         "client_id": "Iv1.0",
-        "client_secret": "unused",
+        "client_secret": "client-secret",
     }
     return describe() | issued, 201
 

@@ -58,6 +58,7 @@ class Hub:
         self.token_lifetime = 3600
         self.suspended = set()
         self.manifests = {}  # Unused code -> what the browser submitted.
+        self.on_registered = lambda: None  # Runs before the browser is sent back.
         self.requests = []  # (verb, path, query, body, status) of each API request.
         self.violations = []  # Requests that broke one of GitHub's limits.
         self.writes = {}  # Installation -> when it wrote.

@@ -1,15 +1,15 @@
-"""The stand-in's HTTP side: faults, the request log, git, and the page that creates an App."""
+"""The stand-in's HTTP side: faults, the request log and git."""
 
-import json
 import os
 import re
 import subprocess
 import time
 
-from flask import Blueprint, Flask, Response, abort, g, jsonify, redirect, request
+from flask import Blueprint, Flask, Response, abort, g, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from tests.standin.app_api import app_api
+from tests.standin.registration import registration
 from tests.standin.repository_api import repository_api
 from tests.standin.rules import reachable
 
@@ -27,6 +27,7 @@ def create_service(hub):
     service.before_request(lambda: setattr(g, "hub", hub))
     service.register_blueprint(api)
     service.register_blueprint(site)
+    service.register_blueprint(registration)
     service.register_error_handler(HTTPException, lambda error: ({"message": error.description}, error.code))
     return service
 
@@ -79,13 +80,3 @@ def git(owner, name, rest):
     head, _, body = done.stdout.partition(b"\r\n\r\n")
     headers = dict(line.split(": ", 1) for line in head.decode().splitlines())
     return Response(body, headers.pop("Status", 200), headers)
-
-
-@site.post("/settings/apps/new")
-@site.post("/organizations/<organization>/settings/apps/new")
-def create_app(organization=None):
-    manifest, code = json.loads(request.form["manifest"]), f"code{next(g.hub.ids)}"
-    if not manifest.get("url") or not manifest["hook_attributes"].get("url"):
-        abort(422)
-    g.hub.manifests[code] = g.hub.registered = manifest | {"organization": organization}
-    return redirect(f"{manifest['redirect_url']}?code={code}&state={request.args['state']}")

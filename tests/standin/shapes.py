@@ -37,7 +37,7 @@ def dated():
 
 
 def user(login):
-    kind = "Bot" if login.endswith("[bot]") else "User"
+    kind = "Bot" if login.endswith("[bot]") else "Organization" if login == "acme" else "User"
     return node(7, USER_LINKS) | {"login": login, "type": kind, "gravatar_id": "", "site_admin": False}
 
 
