@@ -25,8 +25,8 @@ def parse_public_url(text: str, github_url: str) -> str:
     text = text.strip()
     if not text.lower().startswith(("https://", "http://")):
         raise EmblemError("Start the address with https://, as in https://emblem.example.org.")
-    if link := re.match(r"(.*//.*?)/setup(?:[/?]|$)", text):
-        raise EmblemError(f"That is the link to this page. Give only the server's address, such as {link[1]}")
+    if re.match(r".*//.*/setup(?:[/?]|$)", text):
+        raise EmblemError("That is the link to this page. Give the server's public address, without /setup.")
     found = ADDRESS.fullmatch(text)
     if not found or not 0 < int(found["port"] or 443) < 65536:
         raise EmblemError("Give a host name, and at most a port and a path: no login, spaces, ? or #.")

@@ -25,7 +25,7 @@ def test_an_address_is_tidied(typed, address):
         ("", "Start the address with https://"),
         ("htps://emblem.example.org", "Start the address with https://"),
         ("host:3000", "Start the address with https://"),
-        ("https://emblem.example.org/setup?token=abc", "such as https://emblem.example.org$"),
+        ("https://emblem.example.org/setup?token=abc", "the link to this page"),
         ("https://https://emblem.example.org", "host name"),
         ("https://ada:secret@emblem.example.org", "no login"),
         ("https://emblem.example.org:99999", "host name"),
