@@ -16,10 +16,18 @@ class FileKind(IntEnum):
     PRODUCTION = 0
     TEST = 1
     DOCUMENTATION = 2
-    BUILD = 3
+    BUILD = 3  # And deployment.
     VENDORED = 4
     GENERATED = 5
     DATA = 6  # Images, fonts, tables, translations.
+
+    @property
+    def is_product(self) -> bool:
+        """What runs for users, and what builds and deploys it. Only this can have a bug, or be a risk."""
+        return self in PRODUCT_KINDS
+
+
+PRODUCT_KINDS = frozenset({FileKind.PRODUCTION, FileKind.BUILD})  # Quicker than the property in a loop.
 
 
 class FileChange(Struct, array_like=True, gc=False):

@@ -9,7 +9,9 @@ from bot.history.blame.edits import EditedFile, read_edits
 from bot.history.blame.file_versions import STEP_SHIFT, FileVersions, Splice, Version, spliced
 from bot.history.blame.lines import AUTHORSHIP, FIRST, NOBODY, ORIGIN, STATE, UNREAD, Lines, repeated
 from bot.history.blame.look_through import look_through
-from bot.history.file_kinds import FileKinds, announces_generation
+from bot.history.file_kinds import FileKinds
+from bot.history.generated import is_generated_after
+from bot.history.records import PRODUCT_KINDS
 
 
 class Ownership:
@@ -27,7 +29,13 @@ class Ownership:
     ) -> list[EditedFile]:
         """Work out a change on top of the step `parent`, without recording it."""
         files = [self._open(diff, parent) for diff in diffs]
-        look_through(files, step, position, is_ignored)
+        # Apart, so that what happens to tests and docs never changes how the product's lines are read.
+        product = [file for file in files if file.kind in PRODUCT_KINDS]
+        look_through(product, step, position, is_ignored)
+        if len(product) < len(files):
+            look_through(
+                [file for file in files if file.kind not in PRODUCT_KINDS], step, position, is_ignored
+            )
         return files
 
     def record(self, files: Sequence[EditedFile], step: int, blame: int, position: int) -> None:
@@ -84,8 +92,8 @@ class Ownership:
             old_lines = self._lines_of_unread(base, old_blob, hunks) if hunks else array("q")
         self.files_seen += base is None
         is_generated = bool(base and base.is_generated)
-        if hunks and hunks[0].start == 0 and hunks[0].added and not is_generated:
-            is_generated = announces_generation(Hunk(0, 0, 0, b"", hunks[0].body[:4096]).sides()[1])
+        if hunks and diff.status != "D":
+            is_generated = is_generated_after(diff.path, hunks[0], is_generated)
         file_id = base.file_id if base else self.files_seen - 1
         kind = self._kinds.of(diff.path, is_generated)
         file = EditedFile(diff, base, old_lines, file_id, is_generated, kind, hunks, is_as_stored)

@@ -81,6 +81,20 @@ class Syntax:
         return numbers[0]
 
 
+class Notebook(Syntax):
+    """Only the source of a Jupyter notebook's code cells is code. Outputs and prose read as comments."""
+
+    # A line of source is a whole string, four levels deep. Jupyter indents by one space, and Colab by two.
+    NOT_SOURCE = re.compile(rb'^(?! {4}(?: {4})?"(?!\s*#|\\n")(?:[^"\\\n]++|\\.)*+",?\r?$).+', re.MULTILINE)
+
+    def __init__(self) -> None:
+        super().__init__([], [Block(b'"cell_type": "markdown"', b'"cell_type": "code"', True)], False)
+
+    def strip(self, text: bytes, state: int = 0) -> tuple[bytes, dict[int, int]]:
+        code, states = super().strip(text, state)
+        return self.NOT_SOURCE.sub(b"", code), states
+
+
 def _string_or_nothing(match: re.Match[bytes]) -> bytes:
     found = match[0]
     return found.replace(b" ", SPACE_IN_STRING) if found[0] in b"\"'`" else b""
@@ -97,6 +111,8 @@ def indentation_matters(path: str) -> bool:
 @lru_cache(maxsize=50_000)
 def syntax_of(path: str) -> Syntax:
     name = basename(path).lower().removesuffix(".in")
+    if name.endswith(".ipynb"):
+        return Notebook()
     table = _comment_forms()
     return _syntax(*table.get(name, table.get(splitext(name)[1], ())))
 
