@@ -9,8 +9,6 @@ from enum import IntEnum, StrEnum
 
 from msgspec import Struct
 
-FEATURE_NAMES = ("ns", "nd", "nf", "entropy", "la", "ld", "lt", "ndev", "age", "nuc", "exp", "rexp", "sexp")
-
 
 class FileKind(IntEnum):
     PRODUCTION = 0
@@ -43,6 +41,15 @@ class FileChange(Struct, array_like=True, gc=False):
     code_added: int
     code_deleted: int
     set_aside: bool  # Past a size limit, so its lines were not read.
+    # The rest is counted only for the product.
+    code_moved: int = 0  # Or indented anew, where that matters.
+    new_names: int = 0  # Distinct names and constants in the code that it adds, and not in what it replaces.
+    branches: int = 0  # How many more, or fewer, conditions and loops the file has.
+    rewritten: tuple[int, ...] = ()  # Positions of the commits that wrote the code that it changes.
+
+    @property
+    def alters_product(self) -> bool:
+        return self.kind in PRODUCT_KINDS and bool(self.code_added or self.code_deleted or self.code_moved)
 
 
 class Commit(Struct, array_like=True, gc=False):

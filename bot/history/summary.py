@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from bot.git.objects import MAX_FILE_BYTES, Header, Objects
 from bot.history.blame.edits import EditedFile, Names
 from bot.history.blame.lines import NOBODY, ORIGIN
+from bot.history.code_metrics import drop_inline_tests, names_and_branches
 from bot.history.people import is_bot
-from bot.history.records import Commit, FileChange, Rewrite
+from bot.history.records import PRODUCT_KINDS, Commit, FileChange, Rewrite
 
 
 def summarise(
@@ -18,16 +19,23 @@ def summarise(
     patch = hashlib.sha1(usedforsecurity=False)
     for file in files:
         diff = file.diff
-        added = deleted = code_added = code_deleted = 0
+        added = deleted = code_added = code_deleted = moved = 0
+        owners: dict[int, int] = {}
+        if diff.path.endswith(".rs") and file.kind in PRODUCT_KINDS:
+            drop_inline_tests(file)
         for hunk in file.hunks:
             added, deleted = added + hunk.added, deleted + hunk.deleted
         patch.update(b"\0%s\0%d %d" % (diff.path.encode(), added, deleted))
         for edit in file.edits:
             patch.update(edit.hunk.body)
             code_added, code_deleted = code_added + edit.code_added, code_deleted + len(edit.changed)
+            moved += len(edit.shifted)
             for line in edit.changed:
                 owner = line >> ORIGIN & NOBODY
-                rewritten[owner] = rewritten.get(owner, 0) + 1
+                owners[owner] = owners.get(owner, 0) + 1
+        owners.pop(NOBODY, None)
+        for owner, lines in owners.items():
+            rewritten[owner] = rewritten.get(owner, 0) + lines
         if not file.edits:
             patch.update(diff.blob)
             code_added, code_deleted = (added, deleted) if file.holds_code else (0, 0)
@@ -49,7 +57,12 @@ def summarise(
                 set_aside=too_large or not diff.has_text,
             )
         )
-    rewritten.pop(NOBODY, None)
+        if file.kind in PRODUCT_KINDS and file.edits:
+            change = changes[-1]
+            change.code_moved = moved
+            if diff.status != "D":
+                change.new_names, change.branches = names_and_branches(file)
+                change.rewritten = tuple(owners)
     authored, _, author, email, message = header
     patch_id = patch.hexdigest()[:20] if files else ""
     return Commit(

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from bot.history.file_kinds import FileKinds
-from bot.history.generated import looks_generated
+from bot.history.file_kinds.generated import looks_generated
 from bot.history.records import FileKind
 
 PATHS = {

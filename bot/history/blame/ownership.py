@@ -10,7 +10,7 @@ from bot.history.blame.file_versions import STEP_SHIFT, FileVersions, Splice, Ve
 from bot.history.blame.lines import AUTHORSHIP, FIRST, NOBODY, ORIGIN, STATE, UNREAD, Lines, repeated
 from bot.history.blame.look_through import look_through
 from bot.history.file_kinds import FileKinds
-from bot.history.generated import is_generated_after
+from bot.history.file_kinds.generated import is_generated_after
 from bot.history.records import PRODUCT_KINDS
 
 

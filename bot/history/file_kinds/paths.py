@@ -1,4 +1,4 @@
-"""What a file is for, going by its path alone. The facts are in file_kinds.toml."""
+"""What a file is for, going by its path alone. The facts are in paths.toml."""
 
 import re
 import tomllib
@@ -9,7 +9,7 @@ from typing import Any
 
 from bot.history.records import FileKind
 
-TABLE = Path(__file__).with_name("file_kinds.toml")
+TABLE = Path(__file__).with_name("paths.toml")
 # Below these, a folder's name is a package's and says nothing about what its files are for.
 SOURCE_ROOT = re.compile(
     r"/src/\w*[mM]ain/(?:java|kotlin|scala|groovy)/|/app/(?:controllers|models|views|services|jobs)/"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from posixpath import dirname
 
-from bot.history.path_kinds import kinds_by_path
+from bot.history.file_kinds.paths import kinds_by_path
 from bot.history.records import FileKind
 
 ATTRIBUTES = {
