@@ -1,12 +1,18 @@
 """A user's clone or the App's mirror. Emblem writes only in its own mirrors."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from bot.errors import EmblemError
-from bot.git.process import GitError, git, text
+from bot.git import limits
+from bot.git.limits import ChangeTooLarge
+from bot.git.process import Git, GitError, Quota, git, text
+
+SHALLOW_ADVICE = "run `git fetch --unshallow`, or check out with `fetch-depth: 0`"
 
 
 @dataclass(frozen=True)
@@ -20,15 +26,18 @@ class Clone:
     def at(cls, path: Path) -> "Clone":
         """The repository that `path` is in."""
         if not path.is_dir():
-            raise EmblemError(f"{path} is not a git repository")
+            # It may be a mistyped URL, with a secret in it.
+            shown = "this address" if re.search(":.*[@?]", str(path)) else path
+            raise EmblemError(f"{shown} is not a git repository")
+        query = ("rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir")
         try:
-            found = git(
-                "-C", str(path), "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir"
-            )
+            found = git("-C", str(path), *query)
         except GitError as error:
             if "not a git repository" in str(error):
                 raise EmblemError(f"{path.resolve()} is not a git repository") from error
-            raise
+            if "safe.bareRepository" not in str(error):
+                raise
+            found = git("--git-dir", str(path), *query)  # The user named it, as that setting asks.
         return cls(path.resolve(), *(Path(os.fsdecode(line)) for line in found.splitlines()))
 
     @classmethod
@@ -36,26 +45,26 @@ class Clone:
         """One of our own, which the first fetch creates."""
         return cls(path, path, path)
 
+    @property
+    def location(self) -> tuple[str, ...]:
+        """The options that point git here."""
+        return "-C", str(self.path), "--git-dir", str(self.git_dir)
+
     def run(self, *args: str, env: Mapping[str, str] = {}) -> bytes:
-        return git("-C", str(self.path), "--git-dir", str(self.git_dir), *args, env=env)
+        return git(*self.location, *args, env=env)
 
     def resolve(self, revision: str) -> str:
         """The id of the commit that `revision` names."""
-        if revision.startswith("^") or "\0" in revision:
-            raise EmblemError(f"unknown revision: {revision}")
-        try:
-            return text(
-                self.run("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
-            ).strip()
-        except GitError as error:
-            raise EmblemError(f"unknown revision: {revision}") from error
+        if sha := self.find(revision):
+            return sha
+        advice = f"; this clone is shallow, so {SHALLOW_ADVICE}" if self.shallow_boundary() else ""
+        raise EmblemError(f"unknown revision: {revision}{advice}")
 
     def find(self, revision: str | None) -> str | None:
         """As `resolve`, but None where the clone has no such commit."""
-        try:
-            return self.resolve(revision) if revision else None
-        except EmblemError:
+        if not revision or revision.startswith("^") or "\0" in revision:
             return None
+        return self.ref_target(f"{revision}^{{commit}}")
 
     def ref_target(self, ref: str) -> str | None:
         """The id that `ref` holds, whether or not the clone has that object."""
@@ -112,13 +121,31 @@ class Clone:
         return True
 
     def read_file(self, revision: str, path: str) -> bytes | None:
+        """No more than its first MAX_SECTION_BYTES, so a reader needs a smaller limit of its own."""
         try:
-            return self.run("cat-file", "blob", "--end-of-options", f"{revision}:{path}")
+            return self._start_of("cat-file", "blob", "--end-of-options", f"{revision}:{path}")
         except GitError:
             return None
 
     def show(self, sha: str) -> str:
-        return text(self.run("diff-tree", "--root", "--no-commit-id", "-M", "-p", "--end-of-options", sha))
+        """The commit's patch: cut short if it is very long, and empty if git cannot make it."""
+        try:
+            return text(
+                self._start_of("diff-tree", "--root", "--no-commit-id", "-M", "-p", "--end-of-options", sha)
+            )
+        except ChangeTooLarge:
+            return ""
+
+    def _start_of(self, *args: str) -> bytes:
+        quota = Quota(limits.CHANGE_GIT_SECONDS, limits.GIT_MEMORY, limits.MAX_SECTION_BYTES)
+        with TemporaryFile() as spool:
+            try:
+                Git([*self.location, *limits.BIG_FILES, *args], into=spool, quota=quota).finish()
+            except ChangeTooLarge:
+                if not spool.tell():
+                    raise
+            spool.seek(0)
+            return spool.read()
 
     def tags(self) -> dict[str, str]:
         """Each tag's name and the object that it finally points to."""

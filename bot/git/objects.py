@@ -10,19 +10,20 @@ import re
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from itertools import repeat
 from pathlib import Path
 from typing import IO, NamedTuple, Self
 
 from bot.git import limits
+from bot.git.budget import Budget
 from bot.git.clone import Clone
 from bot.git.limits import MAX_FILE_BYTES, MB, ChangeTooLarge
 from bot.git.patch import COMBINED, COMBINED_LISTING, LISTING, PATCH, RENAMES, SETTINGS
 from bot.git.process import DEADLINE, Git, GitError, Quota, text
-from bot.git.spool import Diff, DiffStream
+from bot.git.spool import Diff, DiffStream, mapped
 
 BATCHES_AHEAD = 8  # Some stretches of history are slow for git, others for the reader.
 MANY_MERGES = 50
-LONGEST_TREE_LISTING = 128 * MB  # About a million files.
 LOG_FIELD = re.compile(rb"([^\0]{0,%d})[^\0]*+\0" % limits.MAX_MESSAGE_BYTES)
 
 
@@ -53,6 +54,7 @@ class Objects:
             "GIT_CONFIG_PARAMETERS": "",
             "GIT_ATTR_NOSYSTEM": "1",
             "XDG_CONFIG_HOME": str(self._shell),
+            "GIT_FLUSH": "1",  # The output of a git that is stopped then shows how far it came.
             # Otherwise glibc hands memory back after each file, which costs git a tenth of its time.
             "MALLOC_TRIM_THRESHOLD_": str(2**27),
             "MALLOC_MMAP_THRESHOLD_": str(2**25),
@@ -60,11 +62,11 @@ class Objects:
         self._batches_ahead = 2 if is_pending else BATCHES_AHEAD
         self._diff_quota = Quota(limits.GIT_SECONDS, limits.GIT_MEMORY, limits.MAX_PATCH)
         self._walk_quota = None
+        self._budget = Budget() if is_pending else None
         if is_pending:
             self._diff_quota = Quota(limits.CHANGE_GIT_SECONDS, limits.GIT_MEMORY, limits.MAX_CHANGE_PATCH)
             self._walk_quota = self._diff_quota._replace(output_bytes=limits.MAX_CHANGE_MESSAGES)
         self._cat_files: dict[str, Git] = {}
-        self._sizes: dict[bytes, int] = {}
         self.boundary = clone.shallow_boundary()
         if self.boundary:
             (self._shell / "shallow").write_text("".join(f"{sha}\n" for sha in self.boundary))
@@ -103,7 +105,7 @@ class Objects:
 
     def find_in_tree(self, commit: str, entry: re.Pattern[bytes]) -> list[tuple[bytes, ...]]:
         """Matches in the `ls-tree -r -z` listing. Of an endless tree, only the top folder is searched."""
-        quota = Quota(DEADLINE, limits.GIT_MEMORY, LONGEST_TREE_LISTING)
+        quota = Quota(DEADLINE, limits.GIT_MEMORY, limits.MAX_TREE_LISTING)
         try:
             with self._spooled(("ls-tree", "-r", "-z", commit), (), quota) as listing:
                 return entry.findall(listing)
@@ -114,10 +116,8 @@ class Objects:
         """An object's size in bytes, or 0 if there is no such object."""
         if not name.strip(b"0"):
             return 0
-        if name not in self._sizes:
-            with self._ask("--batch-check", name) as (size, _):
-                self._sizes[name] = size or 0
-        return self._sizes[name]
+        with self._ask("--batch-check", name) as (size, _):
+            return size or 0
 
     def content(self, name: bytes) -> bytes:
         with self._ask("--batch", name) as (size, output):
@@ -136,7 +136,8 @@ class Objects:
             return Git([*SETTINGS, *args], self._env, into, self._diff_quota)
 
         stream = DiffStream(start, requests, options, str(self._shell), self._batches_ahead)
-        return iter(self._cleanup.enter_context(closing(stream)))
+        diffs = iter(self._cleanup.enter_context(closing(stream)))
+        return map(self._budget.charge, diffs, repeat("-p" in options)) if self._budget else diffs
 
     def merge_diffs(self, first_parents: Mapping[str, str]) -> Iterator[tuple[Diff, Diff]]:
         """For each merge, the files that differ from its first parent, and its combined diff."""
@@ -174,10 +175,7 @@ class Objects:
     ) -> Iterator[mmap.mmap | bytes]:
         with tempfile.TemporaryFile(dir=self._shell) as spool:
             Git([*SETTINGS, *args], self._env, spool, quota).finish("".join(f"{x}\n" for x in lines).encode())
-            if not os.fstat(spool.fileno()).st_size:
-                yield b""
-                return
-            with mmap.mmap(spool.fileno(), 0, access=mmap.ACCESS_READ) as output:
+            with mapped(spool) as output:
                 yield output
 
     @contextmanager

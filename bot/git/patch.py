@@ -14,7 +14,7 @@ from bot.git import limits
 from bot.git.limits import ChangeTooLarge
 from bot.git.process import GitError, text
 
-SETTINGS = ("-c", f"core.bigFileThreshold={limits.MAX_FILE_BYTES}", "-c", "core.quotePath=true")
+SETTINGS = (*limits.BIG_FILES, "-c", "core.quotePath=true")
 LISTING = ("-r", "--raw", "--no-abbrev")
 RENAMES = ("-M", "-l1000")
 PATCH = (*LISTING, *RENAMES, "-p", "-U0", "--indent-heuristic")
@@ -58,7 +58,7 @@ class FileDiff(Struct, gc=False):
     has_text: bool = True  # If not, the hunks have only their numbers.
 
 
-def commit_spans(output: mmap) -> Iterator[tuple[int, int]]:
+def commit_spans(output: mmap | bytes) -> Iterator[tuple[int, int]]:
     start = 0
     while start < len(output):
         end = len(output)

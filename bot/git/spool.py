@@ -5,7 +5,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from tempfile import TemporaryFile
 from typing import IO
 
@@ -90,17 +90,15 @@ class DiffStream:
     ) -> Iterator[Diff]:
         while True:
             done = 0
-            with spool:
-                if os.fstat(spool.fileno()).st_size:
-                    with mmap.mmap(spool.fileno(), 0, access=mmap.ACCESS_READ) as output:
-                        for start, end in commit_spans(output):
-                            if refusal and end == len(output):
-                                break
-                            done += 1
-                            try:
-                                yield parse_diff(output, start, end)
-                            except ChangeTooLarge as too_large:
-                                yield too_large.with_traceback(None)
+            with spool, mapped(spool) as output:
+                for start, end in commit_spans(output):
+                    if refusal and end == len(output):
+                        break
+                    done += 1
+                    try:
+                        yield parse_diff(output, start, end)
+                    except ChangeTooLarge as too_large:
+                        yield too_large.with_traceback(None)
             if refusal is None:
                 return
             if len(requests) == 1:
@@ -112,6 +110,11 @@ class DiffStream:
             if not requests[done + 2 :]:
                 return
             requests, spool, refusal = self._spool(requests[done + 2 :])
+
+
+def mapped(spool: IO[bytes]) -> AbstractContextManager[mmap.mmap | bytes]:
+    is_empty = not os.fstat(spool.fileno()).st_size
+    return nullcontext(b"") if is_empty else mmap.mmap(spool.fileno(), 0, access=mmap.ACCESS_READ)
 
 
 def readable(diff: Diff) -> list[FileDiff]:

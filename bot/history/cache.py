@@ -57,6 +57,16 @@ versions = Table(
     Column("splices", LargeBinary),
 )
 VersionRow = tuple[str, int, bytes, int, bool, int, int | None, bytes]
+removals = Table(
+    "removals",
+    schema,
+    Column("path", Text, index=True),
+    Column("number", Integer, primary_key=True),
+    Column("signature", LargeBinary),
+    Column("hashes", LargeBinary),
+    Column("lines", LargeBinary),
+)
+RemovalRow = tuple[str, int, bytes, bytes, bytes]
 
 
 class HistoryCache:
@@ -102,7 +112,7 @@ class HistoryCache:
     def truncate(self, table: Table, keep: int) -> None:
         self._connection.execute(delete(table).where(table.c.number >= keep))
 
-    # These two run for every file of a scan, where SQLAlchemy would cost ten times what SQLite does.
+    # These run for every file of a scan, where SQLAlchemy would cost ten times what SQLite does.
     def versions_of(self, path: str) -> Sequence[Any]:
         query = (
             "SELECT number, blob, file_id, is_generated, depth FROM versions WHERE path = ? ORDER BY number"
@@ -112,4 +122,13 @@ class HistoryCache:
     def version_content(self, number: int) -> Any:
         return self._driver.execute(
             "SELECT base, splices FROM versions WHERE number = ?", (number,)
+        ).fetchone()
+
+    def removals_from(self, path: str, most: int) -> Sequence[Any]:
+        query = "SELECT number, signature FROM removals WHERE path = ? ORDER BY number DESC LIMIT ?"
+        return self._driver.execute(query, (path, most)).fetchall()
+
+    def removal(self, number: int) -> Any:
+        return self._driver.execute(
+            "SELECT hashes, lines FROM removals WHERE number = ?", (number,)
         ).fetchone()

@@ -1,28 +1,31 @@
 """A pull request, a range or the staged files, examined against a scanned history that it leaves as it is."""
 
-import os
 import time
-from collections import deque
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from bot.errors import EmblemError
-from bot.git.clone import Clone
+from bot.git import limits
+from bot.git.clone import SHALLOW_ADVICE, Clone
+from bot.git.limits import ChangeTooLarge
 from bot.git.objects import Header, Objects
-from bot.git.patch import PATCH, SETTINGS, FileDiff, parse_diff
 from bot.git.spool import readable
+from bot.git.staged import staged_diff
 from bot.history.blame.edits import names_in
 from bot.history.blame.lines import NOBODY
 from bot.history.cache import HistoryCache
 from bot.history.conventions import Conventions
 from bot.history.history import History
-from bot.history.order import landing_order
+from bot.history.order import Step, landing_order
 from bot.history.records import Commit, Rewrite
 from bot.history.scanner import Scanner
 from bot.history.summary import rewrites, summarise
 from bot.history.szz.clues import Clues, gather_clues
+
+Parents = Mapping[str, Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -44,35 +47,27 @@ class Change:
 def examine(
     clone: Clone, history: History, cache: HistoryCache, scratch: Path, base: str | None, head: str | None
 ) -> Change:
-    """Without a `base`, the change is the commit `head`. Without a `head`, it is what is staged on `base`."""
-    with Objects(clone, scratch, history.tip) as objects:
-        if head is None:
-            assert base is not None
-            now = int(time.time())
-            shas, diffs, header = [], _staged(clone, base), Header(now, now, "", "", "")
-        else:
-            base = _merge_base(objects, base, head) if base else _first_parent(objects, head)
-            shas = [sha for sha, parents in objects.parents(head, base).items() if len(parents) < 2]
-            diffs = readable(next(objects.diffs([f"{head} {base}".strip()])))
-            header = objects.headers([head])[0]
-        conventions = Conventions.at(objects, history.tip)
-        parents = objects.parents(head or base, history.tip)
-        order = landing_order(head or base, parents, {step.sha for step in history.steps})
-        new = {sha: parents[sha] for sha in order}
-        scanner = Scanner(objects, cache, conventions, history.steps, history.commits, new)
-        deque(scanner.scan(), maxlen=0)
+    """Without a `base`, the change is the commit `head`. Without a `head`, it is what is staged on `base`.
+
+    Raises ChangeTooLarge past a limit, and EmblemError if the clone is too shallow to tell.
+    """
+    with Objects(clone, scratch, history.tip, is_pending=True) as objects:
+        newest = head or base
+        assert newest
+        new = _unscanned(objects, history, newest)
+        base, inside = _range(objects, history, base, head, new) if head else (newest, {})
+        whole_diff = objects.diffs([f"{head} {base}".strip()] if head else [])
+        scanner = Scanner(objects, cache, Conventions.saved(cache), history.steps, history.commits, new)
+        diffs = readable(next(whole_diff)) if head else staged_diff(clone, base, scratch)
+        for step, _, _ in scanner.scan():
+            _require_readable(step, inside)
 
         commits, landed = scanner.commits, len(history.commits)
-        positions = sorted(scanner.steps[scanner.step_of[sha]].count - 1 for sha in shas)
+        steps = (scanner.steps[scanner.step_of[sha]] for sha in inside)
+        positions = sorted(step.count - 1 for step in steps if not step.is_merge)
         known = min([landed, *positions])
-        if positions:
-            message = "\n\n".join(commits[position].message.strip() for position in positions)
-            last = commits[positions[-1]]
-            header = header._replace(author=last.author, email=last.email, message=message)
-        is_boundary = head in objects.boundary
-        files = scanner.ownership.read(
-            [] if is_boundary else diffs, scanner.step_of.get(base), NOBODY, NOBODY
-        )
+        header = _header(objects, head, [commits[position] for position in positions])
+        files = scanner.ownership.read(diffs, scanner.step_of.get(base), NOBODY, NOBODY)
         names = names_in(files)
         whole = summarise(head or "", header, commits[min(known, landed - 1)].clock, files, names, objects)
 
@@ -91,21 +86,68 @@ def _examined(commit: Commit, known: int) -> Examined:
     return Examined(replace(commit, rewritten=rewritten), known)
 
 
-def _merge_base(objects: Objects, base: str, head: str) -> str:
-    if found := objects.merge_base(base, head):
-        return found
-    raise EmblemError(f"{base[:7]} and {head[:7]} have no commit in common in this clone")
+def _unscanned(objects: Objects, history: History, head: str) -> Parents:
+    """The commits up to `head` that the history lacks, in landing order."""
+    if head == history.tip or head in history.position:
+        return {}
+    parents = objects.parents(head, history.tip, most=limits.MAX_CHANGE_COMMITS + 1)
+    if len(parents) > limits.MAX_CHANGE_COMMITS:
+        raise ChangeTooLarge(f"it brings over {limits.MAX_CHANGE_COMMITS:,} commits")
+    return {sha: parents[sha] for sha in landing_order(head, parents, {step.sha for step in history.steps})}
 
 
-def _first_parent(objects: Objects, sha: str) -> str:
-    return "".join(objects.parents(sha, None, most=1)[sha][:1])
+def _range(
+    objects: Objects, history: History, base: str | None, head: str, new: Parents
+) -> tuple[str, Parents]:
+    """Where the change starts, and its commits."""
+    if base is None:
+        inside: Parents = {head: new[head]} if head in new else objects.parents(head, None, most=1)
+        start = "".join(inside[head][:1])
+        if len(inside[head]) > 1:
+            inside = objects.parents(head, start)
+    else:
+        start = objects.merge_base(base, head) or ""
+        if not start:
+            where = f"this shallow clone; {SHALLOW_ADVICE}" if objects.boundary else "this clone"
+            raise EmblemError(f"{base[:7]} and {head[:7]} have no commit in common in {where}")
+        inside = new if base == history.tip and _grows_from(new, start) else objects.parents(head, start)
+    if objects.boundary and (cut := _cut_off(objects, base, start, inside)):
+        raise EmblemError(
+            f"this shallow clone lacks what came before {cut[:7]}, so the change is unknown; {SHALLOW_ADVICE}"
+        )
+    for step in history.steps if inside.keys() - new.keys() else ():
+        _require_readable(step, inside)
+    return start, inside
 
 
-def _staged(clone: Clone, base: str) -> list[FileDiff]:
-    # During `git commit -a`, the hook is given a temporary index.
-    index = (
-        {"GIT_INDEX_FILE": str(Path(name).resolve())} if (name := os.environ.get("GIT_INDEX_FILE")) else {}
-    )
-    options = ("--cached", "--ita-invisible-in-index", "--diff-filter=u", "--submodule=short", *PATCH)
-    output = clone.run(*SETTINGS, "diff-index", *options, base, "--", env=index)
-    return parse_diff(output, 0, len(output))
+def _grows_from(new: Parents, start: str) -> bool:
+    return all(parent == start or parent in new for parents in new.values() for parent in parents)
+
+
+def _cut_off(objects: Objects, base: str | None, start: str, inside: Parents) -> str | None:
+    """A commit whose missing parents may change what the range holds."""
+    suspects = sorted(objects.boundary & inside.keys())
+    if base and base != start and (on_base := objects.boundary & objects.parents(base, start).keys()):
+        # The base may reach a later commit of the range through parents that are missing here.
+        oldest = min((header.committed for header in objects.headers(list(inside))), default=float("inf"))
+        dated = zip(sorted(on_base), objects.headers(sorted(on_base)), strict=True)
+        suspects += [sha for sha, header in dated if header.committed >= oldest]
+    return next(filter(objects.is_cut_off, suspects), None)
+
+
+def _require_readable(step: Step, inside: Parents) -> None:
+    if step.too_large and step.sha in inside:
+        raise ChangeTooLarge(step.too_large)
+
+
+def _header(objects: Objects, head: str | None, commits: Sequence[Commit]) -> Header:
+    """The head's date, with the last commit's author and all the messages."""
+    if head is None:
+        now = int(time.time())
+        return Header(now, now, "", "", "")
+    if not commits:
+        return objects.headers([head])[0]
+    last = commits[-1]
+    authored = last.authored if last.sha == head else objects.headers([head])[0].authored
+    message = "\n\n".join(commit.message.strip() for commit in commits)
+    return Header(authored, authored, last.author, last.email, message)

@@ -20,6 +20,8 @@ class Step(Struct, array_like=True, gc=False):
     branch_start: int
     pull_request: int  # The number that its subject gives it, or 0.
     files_seen: int  # File ids handed out so far.
+    message: str = ""  # The start of a merge's message. Other commits have theirs in `Commit`.
+    too_large: str = ""  # Why its diff was set aside unread, if it was.
 
     @property
     def is_merge(self) -> bool:

@@ -2,14 +2,17 @@
 
 import time
 from collections.abc import Container, Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from bot.errors import EmblemError
+from bot.git.limits import ChangeTooLarge
 from bot.git.objects import Header, Objects
-from bot.git.spool import readable
-from bot.history.blame.edits import names_in
+from bot.git.spool import Diff, readable
+from bot.history.blame.edits import EditedFile, names_in
 from bot.history.blame.file_versions import FileVersions
 from bot.history.blame.lines import MAX_COMMITS, NOBODY
 from bot.history.blame.ownership import Ownership
+from bot.history.blame.removals import Removals
 from bot.history.cache import HistoryCache
 from bot.history.conventions import Conventions
 from bot.history.file_kinds import FileKinds
@@ -20,6 +23,7 @@ from bot.history.szz.clues import Clues, gather_clues
 from models.references import pull_request_number
 
 LONGEST_UNCONFIRMED_GAP = 30 * DAY
+MERGE_MESSAGE = 600  # Characters that are kept.
 
 
 class Scanner:
@@ -46,7 +50,9 @@ class Scanner:
         all_parents = [*(step.parents for step in steps), *self._new.values()]
         self.versions = FileVersions(cache, FirstParentTree(all_parents))
         files_seen = steps[-1].files_seen if steps else 0
-        self.ownership = Ownership(objects, self.versions, FileKinds(conventions.linguist), files_seen)
+        self.removals = Removals(cache)
+        kinds = FileKinds(conventions.linguist)
+        self.ownership = Ownership(objects, self.versions, self.removals, kinds, files_seen)
 
     def scan(self, main_line: Container[str] = ()) -> Iterator[tuple[Step, Commit | None, Clues | None]]:
         objects, steps, commits, shas = self._objects, self.steps, self.commits, list(self.step_of)
@@ -60,22 +66,15 @@ class Scanner:
         for (sha, parents), header, landed in zip(self._new.items(), headers, landing_dates, strict=True):
             number, on_main_line = len(steps), sha in main_line
             commit = clues = None
+            too_large = ""
             date = min(header.committed, landed)
             count = len(commits) + (sha not in merges)
             forked_at = count if on_main_line else max((steps[p].forked_at for p in parents), default=0)
             if sha in merges:
-                self.ownership.record_merge(number, parents, *map(readable, next(merged)))
+                self._read_merge(number, parents, *next(merged))
             else:
                 clock = _advanced(clock, [*(step.date for step in steps[-2:]), date])
-                # A shallow clone's oldest commit seems to write every line.
-                is_boundary = sha in objects.boundary
-                blame, position = (NOBODY, NOBODY) if is_boundary else (number, len(commits))
-                parent = parents[0] if parents else None
-                files = self.ownership.read(
-                    readable(next(patches)), parent, blame, position, sha in self._ignored
-                )
-                self.ownership.record(files, number, blame, NOBODY if sha in self._ignored else position)
-                files = [] if is_boundary else files
+                files, too_large = self._read_commit(sha, parents, next(patches))
                 names = names_in(files)
                 commit = summarise(sha, header, clock, files, names, objects)
                 clues = gather_clues(commit, files, names, forked_at, branch_start)
@@ -93,11 +92,33 @@ class Scanner:
                     branch_start,
                     pull_request,
                     files_seen,
+                    header.message[:MERGE_MESSAGE] if sha in merges else "",
+                    too_large,
                 )
             )
             if on_main_line:
                 branch_start = count
             yield steps[-1], commit, clues
+
+    def _read_commit(self, sha: str, parents: list[int], diff: Diff) -> tuple[list[EditedFile], str]:
+        """Its files, or none and the reason why it is set aside. Its lines are then nobody's."""
+        number, is_ignored = len(self.steps), sha in self._ignored
+        # A shallow clone's oldest commit seems to write every line.
+        is_cut_off = self._objects.is_cut_off(sha)
+        blame, position = (NOBODY, NOBODY) if is_cut_off else (number, len(self.commits))
+        try:
+            files = self.ownership.read(
+                readable(diff), next(iter(parents), None), blame, position, is_ignored
+            )
+        except ChangeTooLarge as refusal:
+            return [], refusal.reason
+        self.ownership.record(files, number, blame, NOBODY if is_ignored else position)
+        return [] if is_cut_off else files, ""
+
+    def _read_merge(self, number: int, parents: list[int], incoming: Diff, combined: Diff) -> None:
+        with suppress(ChangeTooLarge):
+            resolved = combined if isinstance(combined, list) else []
+            self.ownership.record_merge(number, parents, readable(incoming), resolved)
 
 
 def _advanced(clock: int, latest_dates: list[int]) -> int:

@@ -64,6 +64,7 @@ def update_cache(
         steps = steps[: steps_still_valid(unaffected, order, line)]
         kept = _rewind(cache, steps)
         cache.set_facts(stamp="", basis=basis, ignored=ignored)
+        conventions.save(cache)
 
         new = {sha: parents[sha] for sha in order[len(steps) :]}
         steps, commits = _scan(
@@ -90,7 +91,8 @@ def _rewind(cache: HistoryCache, steps: list[Step]) -> int:
     """Forgets everything after these steps, and tells how many commits remain."""
     kept = steps[-1].count if steps else 0
     cache.truncate(tables.steps, len(steps))
-    cache.truncate(tables.versions, len(steps) << STEP_SHIFT)
+    for table in (tables.versions, tables.removals):
+        cache.truncate(table, len(steps) << STEP_SHIFT)
     for table in (tables.commits, tables.clues, tables.findings):
         cache.truncate(table, kept)
     return kept
@@ -106,8 +108,9 @@ def _scan(
         for table, pending in rows.items():
             cache.append(table, pending)
             pending.clear()
-        cache.append(tables.versions, scanner.versions.unsaved.values())
-        scanner.versions.unsaved.clear()
+        for table, store in ((tables.versions, scanner.versions), (tables.removals, scanner.removals)):
+            cache.append(table, store.unsaved.values())
+            store.unsaved.clear()
         cache.save()
 
     for done, (step, commit, clues) in enumerate(scanner.scan(line), start=1):

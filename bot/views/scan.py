@@ -24,4 +24,7 @@ def scan_text(snapshot: Snapshot) -> str:
     ]:
         lines.append(f"  {counted(len(set_aside), 'file change')} set aside as too large to read, lately:")
         lines += [f"    {sha[:7]} {plain(path, 66)}" for sha, path in set_aside[-SET_ASIDE_LISTED:]]
+    if too_large := [step for step in snapshot.history.steps if step.too_large]:
+        lines.append(f"  {counted(len(too_large), 'commit')} set aside as too large to read, lately:")
+        lines += [f"    {step.sha[:7]} {step.too_large}" for step in too_large[-SET_ASIDE_LISTED:]]
     return "\n".join([*lines, *(fill(note, WIDTH) for note in snapshot.risk.notes)])

@@ -1,6 +1,7 @@
 """Reading one file's hunks: which of their lines hold code, and what that code is without its spacing."""
 
 from array import array
+from codecs import BOM_UTF8
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -33,6 +34,7 @@ class Edit(Struct, gc=False):
     new_lines: list[int] = []
     code_added: int = 0
     changed: Sequence[int] = ()  # Deleted lines whose code is gone or different.
+    changed_keys: Sequence[bytes] = ()
     shifted: Sequence[int] = ()  # Deleted lines that only moved, which can still change what a program does.
 
 
@@ -64,6 +66,8 @@ def read_edits(file: EditedFile, content: Callable[[bytes], bytes]) -> None:
     shift, carried = 0, None
     for number, hunk in enumerate(hunks, start=1):
         old, new = hunk.sides()
+        if not hunk.start:
+            old, new = old.removeprefix(BOM_UTF8), new.removeprefix(BOM_UTF8)
         end = hunk.start + hunk.deleted
         old_state = state_before(lines, hunk.start)
         state = old_state if carried is None else carried

@@ -60,8 +60,11 @@ def look_through(files: Sequence[EditedFile], step: int, position: int, is_ignor
         for edit, _, own in rewritten:
             if deleted.kept.keys().isdisjoint(own):
                 edit.changed = deleted.lines[own.start : own.stop]
+                edit.changed_keys = deleted.keys[own.start : own.stop]
             else:
-                edit.changed = [deleted.lines[index] for index in own if index not in deleted.kept]
+                gone = [index for index in own if index not in deleted.kept]
+                edit.changed = [deleted.lines[index] for index in gone]
+                edit.changed_keys = [deleted.keys[index] for index in gone]
                 edit.shifted = [deleted.lines[index] for index in own if deleted.kept.get(index)]
     for file in files:
         for edit in file.edits:

@@ -2,22 +2,30 @@
 
 from array import array
 from collections.abc import Sequence
+from dataclasses import replace
 
+from bot.git import limits
+from bot.git.limits import ChangeTooLarge
 from bot.git.objects import Objects
 from bot.git.patch import FileDiff, Hunk
 from bot.history.blame.edits import EditedFile, read_edits
 from bot.history.blame.file_versions import STEP_SHIFT, FileVersions, Splice, Version, spliced
 from bot.history.blame.lines import AUTHORSHIP, FIRST, NOBODY, ORIGIN, STATE, UNREAD, Lines, repeated
 from bot.history.blame.look_through import look_through
+from bot.history.blame.removals import Removals
 from bot.history.file_kinds import FileKinds
 from bot.history.file_kinds.generated import is_generated_after
 from bot.history.records import PRODUCT_KINDS
 
 
 class Ownership:
-    def __init__(self, objects: Objects, versions: FileVersions, kinds: FileKinds, files_seen: int) -> None:
+    def __init__(
+        self, objects: Objects, versions: FileVersions, removals: Removals, kinds: FileKinds, files_seen: int
+    ) -> None:
         self._objects, self._versions, self._kinds = objects, versions, kinds
+        self._removals = removals
         self.files_seen = files_seen
+        self._opened = self._restated = 0  # Lines, in the commit being read.
 
     def read(
         self,
@@ -28,6 +36,7 @@ class Ownership:
         is_ignored: bool = False,
     ) -> list[EditedFile]:
         """Work out a change on top of the step `parent`, without recording it."""
+        self._opened = self._restated = 0
         files = [self._open(diff, parent) for diff in diffs]
         # Apart, so that what happens to tests and docs never changes how the product's lines are read.
         product = [file for file in files if file.kind in PRODUCT_KINDS]
@@ -40,13 +49,25 @@ class Ownership:
 
     def record(self, files: Sequence[EditedFile], step: int, blame: int, position: int) -> None:
         for file in files:
-            if file.diff.status != "D":
+            diff = file.diff
+            if file.edits:
+                self._removals.apply(file, step, position)
+            if (
+                diff.status == "A"
+                and (last := self._versions.at(step, diff.path, diff.blob))
+                and last.depth >= 0
+            ):
+                # A deleted file is back as it was, so only `git blame` takes its lines for new.
+                lines = array("q", (line & ~NOBODY | blame for line in self._versions.lines(last)))
+                self._add(replace(file, old_lines=lines, is_as_stored=False), step, [])
+            elif diff.status != "D":
                 self._add(file, step, _splices(file, blame, position))
 
     def record_merge(
         self, step: int, parents: Sequence[int], incoming: Sequence[FileDiff], combined: Sequence[FileDiff]
     ) -> None:
         """`incoming` lists what differs from the first parent; `combined`, what differs from them all."""
+        self._opened = self._restated = 0
         resolved = {diff.path: diff for diff in combined}
         for diff in incoming:
             if diff.status == "D" or diff.blob == diff.old_blobs[0]:
@@ -90,6 +111,11 @@ class Ownership:
             old_lines = self._versions.lines(base) if base else array("q")
         else:
             old_lines = self._lines_of_unread(base, old_blob, hunks) if hunks else array("q")
+        self._opened += len(old_lines)
+        if self._opened > limits.MAX_OPENED_LINES:
+            raise ChangeTooLarge(f"the files that it changes hold over {limits.MAX_OPENED_LINES:,} lines")
+        if len(old_lines) > limits.MAX_FILE_LINES and hunks:
+            diff.has_text = False
         self.files_seen += base is None
         is_generated = bool(base and base.is_generated)
         if hunks and diff.status != "D":
@@ -99,6 +125,9 @@ class Ownership:
         file = EditedFile(diff, base, old_lines, file_id, is_generated, kind, hunks, is_as_stored)
         if side == 0 and hunks and diff.has_text and file.holds_code:
             read_edits(file, self._objects.content)
+            self._restated += len(file.restated)
+            if self._restated > limits.MAX_READ_LINES:
+                raise ChangeTooLarge(f"it comments over {limits.MAX_READ_LINES:,} lines out or in")
         return file
 
     def _lines_of_unread(self, base: Version | None, blob: bytes, hunks: list[Hunk]) -> Lines:
