@@ -5,15 +5,20 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
 
 import webencodings
+from msgspec import msgpack
 
 from bot.errors import EmblemError
 
 SIZE_LIMIT = 500_000_000  # Bytes, once unpacked.
+ROW_LIMIT = 1_048_576  # As many as a spreadsheet holds, and more commits than the scan reads.
+_LONGEST_LINE = 10_000_000
+_BLOCK = 1_000_000
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 30
 _END = "end"
@@ -22,13 +27,26 @@ _ZERO_OR_ONE = re.compile(r"([01])(?:[.,]0*)?(?:e[+-]?0+)?")
 _COUNT = re.compile(r"(\d{1,3}(?:[,.'\s]\d{3}){1,4}|\d{1,15})(?:[.,]0*)?")
 
 
-class Row(dict[str, str]):
+class Row(Mapping[str, str]):
     """Cells by column name, in lower case with underscores. Knows where it stands, for messages."""
 
-    def __init__(self, cells: dict[str, str], path: Path, number: int) -> None:
-        super().__init__(cells)
+    __slots__ = ("_cells", "_columns", "number", "path")
+
+    def __init__(self, columns: dict[str, int], cells: list[str], path: Path, number: int) -> None:
+        # Packed, a row takes little more memory than it does in the file.
+        self._columns, self._cells = columns, msgpack.encode(cells)
         self.path = path
         self.number = number  # As a spreadsheet counts rows.
+
+    def __getitem__(self, column: str) -> str:
+        cells, index = msgpack.decode(self._cells), self._columns[column]
+        return cells[index] if index < len(cells) else ""
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._columns)
+
+    def __len__(self) -> int:
+        return len(self._columns)
 
     def error(self, problem: str) -> EmblemError:
         return EmblemError(f"{self.path}, row {self.number}: {problem}")
@@ -58,49 +76,83 @@ class Row(dict[str, str]):
 
 def read_rows(path: Path, required_columns: Sequence[str]) -> list[Row]:
     """The rows under the first header that has `required_columns`, without empty rows or a closing total."""
-    text = read_text(path)
-    csv.field_size_limit(SIZE_LIMIT)
-    separator, header_number, header = _find_header(path, text, required_columns)
-    if repeated := [name for name in header if name and header.count(name) > 1]:
+    csv.field_size_limit(_LONGEST_LINE)
+    chunks = _chunks(path)
+    start = next(chunks, "")
+    separator, header_number, header = _find_header(path, start, required_columns)
+    if repeated := [name for name, count in Counter(header).items() if name and count > 1]:
         raise EmblemError(f"{path} has two columns named {repeated[0]!r}; remove one")
+    columns = {name: index for index, name in enumerate(header)}
     rows = []
     # A quotation left open would swallow the rest of the file without a word, and this last row with it.
-    records = list(_records(f"{text}\n{_END}", separator))
-    if records.pop() != [_END]:
-        raise Row({}, path, len(records) + 1).error("a quotation mark is opened and never closed")
-    for number, cells in enumerate(records[header_number:], header_number + 1):
-        if not any(cells) or (_normalise(cells[0]) == header[0] and list(map(_normalise, cells)) == header):
-            continue
-        row = Row(dict(zip(header, cells + [""] * len(header), strict=False)), path, number)
-        if any(cells[len(header) :]):
-            raise row.error(
-                f"more cells than the header has; put quotes around text that holds {separator!r}"
-            )
-        rows.append(row)
+    records = enumerate(_records(_lines(path, chain([start], chunks, [f"\n{_END}"])), separator), 1)
+    number, cells = next(records)
+    for following in records:
+        is_header = cells and _normalise(cells[0]) == header[0] and list(map(_normalise, cells)) == header
+        if number > header_number and any(cells) and not is_header:
+            rows.append(Row(columns, cells[: len(header)], path, number))
+            if any(cells[len(header) :]):
+                raise rows[-1].error(
+                    f"more cells than the header has; put quotes around text that holds {separator!r}"
+                )
+        if number > ROW_LIMIT + header_number:
+            raise EmblemError(f"{path} has more than {ROW_LIMIT:,} rows, which is the limit")
+        number, cells = following
+    if cells != [_END]:
+        raise Row({}, [], path, number).error("a quotation mark is opened and never closed")
     has_total = rows and _normalise(rows[-1][header[0]]) == "total"
     return rows[:-1] if has_total else rows
 
 
 def read_text(path: Path) -> str:
+    return "".join(_chunks(path))
+
+
+def _chunks(path: Path) -> Iterator[str]:
+    return webencodings.iter_decode(_blocks(path), "utf-8")[0]
+
+
+def _blocks(path: Path) -> Iterator[bytes]:
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            data = file.read(SIZE_LIMIT + 1)
+            size, unpacked = path.stat().st_size, 0
+            while block := file.read(_BLOCK):
+                unpacked += len(block)
+                if max(size, unpacked) > SIZE_LIMIT:
+                    raise EmblemError(
+                        f"{path} holds more than {SIZE_LIMIT // 1_000_000} MB, which is the limit"
+                    )
+                yield block
     except (OSError, EOFError, zlib.error) as error:
         raise EmblemError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
-    if len(data) > SIZE_LIMIT:
-        raise EmblemError(f"{path} holds more than {SIZE_LIMIT // 1_000_000} MB, which is the limit")
-    return webencodings.decode(data, "utf-8")[0]
 
 
-def _records(text: str, separator: str) -> Iterator[list[str]]:
-    for cells in csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True):
-        yield [cell.strip() for cell in cells]
+def _lines(path: Path, chunks: Iterable[str]) -> Iterator[str]:
+    rest = ""
+    for chunk in chunks:
+        *lines, rest = io.StringIO(rest + chunk, newline="").readlines() or [""]
+        if len(rest) > _LONGEST_LINE:
+            raise EmblemError(
+                f"{path} has a line of over {_LONGEST_LINE // 1_000_000} MB, which is the limit"
+            )
+        yield from lines
+    yield rest
+
+
+def _records(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    try:
+        for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+            yield list(map(str.strip, cells))
+    except csv.Error:  # An endless cell: the caller finds that the closing row is missing.
+        yield []
 
 
 def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, int, list[str]]:
     fewest_missing = list(required)
     for separator in _SEPARATORS:
-        for number, cells in enumerate(islice(_records(text[:1_000_000], separator), _ROWS_ABOVE_HEADER), 1):
+        for number, cells in enumerate(
+            islice(_records(_lines(path, [text]), separator), _ROWS_ABOVE_HEADER), 1
+        ):
             header = list(map(_normalise, cells))
             missing = [name for name in required if name not in header]
             if not missing:

@@ -13,6 +13,7 @@ from bot.errors import EmblemError
 
 if TYPE_CHECKING:
     from bot.analysis.snapshot import Snapshot
+    from bot.project.config import ConfigError
     from bot.project.project import Project
 
 repo_option = click.option(
@@ -71,15 +72,25 @@ def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
 
 def open_project(repo: str) -> "Project":
     """The project that `--repo` names, with its history up to date."""
+    from bot.analysis.pipeline import Pipeline
     from bot.project.locate import locate
     from bot.settings import Settings
 
     project = locate(Settings.from_environment(), repo)
     with progress_bar("Reading history") as advance:
         project.fetch_and_scan(advance)
+    warn(project, Pipeline(project).config_error)
+    return project
+
+
+def warn(project: "Project", error: "ConfigError | None") -> None:
+    """Say what keeps the results from being those that the user expects."""
+    from bot.views.settings import config_error_text
+
     if project.history.is_shallow:
         say("This clone is shallow, so older commits cannot be blamed. `git fetch --unshallow` gets them.")
-    return project
+    if error:
+        say(config_error_text(error))
 
 
 def open_snapshot(repo: str) -> "tuple[Project, Snapshot]":

@@ -2,7 +2,7 @@ import sys
 
 import click
 
-from bot.cli.common import example, format_option, open_snapshot, repo_option, write_output
+from bot.cli.common import example, format_option, progress_bar, repo_option, warn, write_output
 from bot.errors import EmblemError
 
 
@@ -19,18 +19,35 @@ from bot.errors import EmblemError
 def risk(revision: str | None, staged: bool, fail_on: str | None, output_format: str, repo: str) -> None:
     """Score a commit or a branch, and say where to look.
 
-    A range is scored from its merge base, as a pull request is. Default: HEAD.
+    A range is scored from its merge base, as a pull request is, by the history and settings of BASE.
+    Default: HEAD.
     """
+    from bot.analysis.pipeline import retrain
     from bot.analysis.risk.check import assess
+    from bot.project.base import change_on_its_base, config_error_after
+    from bot.project.locate import locate
+    from bot.settings import Settings
     from bot.views.risk import risk_json, risk_markdown, risk_text
 
     if staged and revision is not None:
         raise EmblemError("give a revision or --staged, not both")
-    project, snapshot = open_snapshot(repo)
-    change = project.staged() if staged else project.change(*_ends("HEAD" if revision is None else revision))
+    project = locate(Settings.from_environment(), repo)
+    with progress_bar("Reading history") as advance:
+        if staged:
+            project.fetch_and_scan(advance)
+            change = project.staged()
+        else:
+            change = change_on_its_base(project, *_ends("HEAD" if revision is None else revision), advance)
+    snapshot = retrain(project)
+    error = config_error_after(project.clone, change, snapshot.config_error)
+    warn(project, error or snapshot.config_error)
     result = assess(snapshot, change)
-    views = {"text": risk_text, "markdown": risk_markdown, "json": risk_json}
-    write_output(views[output_format](result))
+    if output_format == "text":
+        write_output(risk_text(result))
+    elif output_format == "markdown":
+        write_output(risk_markdown(result, error=error))
+    else:
+        write_output(risk_json(result, error))
     if fail_on and result.level in (fail_on, "high"):
         sys.exit(1)
 

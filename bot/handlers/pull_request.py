@@ -15,8 +15,8 @@ from bot.handlers.common.posting import is_posted, post_check
 from bot.handlers.context import JobContext, stored_config
 from bot.handlers.routing import handles, route
 from bot.handlers.tasks import CheckRisk, Merged, PostUnscored, Pull
-from bot.history.change import Change
-from bot.project.config import CONFIG_PATH, ConfigError, RepoConfig, config_at
+from bot.project.base import config_error_after
+from bot.project.config import RepoConfig
 from bot.store.posts import Asked
 from bot.views.github.checks import RISK_CHECK, Content, ignored_check, risk_check, unscored_check
 from models.references import closed_numbers
@@ -61,7 +61,10 @@ def check_pull(context: JobContext, snapshot: Snapshot, task: CheckRisk) -> None
             key,
             pull,
             risk_check(
-                result, context.commit_url, config.risk.annotations, _config_error(context, snapshot, change)
+                result,
+                context.commit_url,
+                config.risk.annotations,
+                config_error_after(context.project.clone, change, snapshot.config_error),
             ),
         )
 
@@ -126,14 +129,3 @@ def _key(pull: Pull) -> str:
 
 def _post(context: JobContext, key: str, pull: Pull, content: Content) -> None:
     post_check(context, key, RISK_CHECK, pull.head, content, pull=msgspec.to_builtins(pull))
-
-
-def _config_error(context: JobContext, snapshot: Snapshot, change: Change) -> ConfigError | None:
-    """A change to the settings is checked before it lands, though only landed settings are obeyed."""
-    if not any(file.path == CONFIG_PATH for file in change.whole.commit.files):
-        return snapshot.config_error
-    try:
-        config_at(context.project.clone, change.head)
-    except ConfigError as error:
-        return error
-    return None

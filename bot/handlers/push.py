@@ -11,7 +11,6 @@ from bot.handlers.context import JobContext, stored_config
 from bot.handlers.routing import handles, route
 from bot.handlers.tasks import CatchUp, Push
 from bot.history.records import Commit
-from bot.project.config import CONFIG_PATH
 from bot.store.posts import Asked
 from bot.views.github.checks import SETTINGS_CHECK, settings_check
 from models.references import closed_numbers
@@ -53,7 +52,7 @@ def _follow(context: JobContext, snapshot: Snapshot, push: Push) -> None:
         push.branch == context.tracked.default_branch,
     )
     if is_default and snapshot.config_error:
-        (edit,) = context.project.clone.edits_to(CONFIG_PATH, tip, 1)
+        (edit,) = context.project.clone.edits_to(snapshot.config_error.path, tip, 1)
         post_check(context, f"settings:{edit}", SETTINGS_CHECK, tip, settings_check(snapshot.config_error))
     if not config.enabled:
         return

@@ -1,20 +1,29 @@
 """`.github/emblem.yml`: a repository's own settings. The types here are also its JSON Schema."""
 
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
 from bot.git.clone import Clone
+from bot.git.lookups import existing_paths
 from bot.history.records import Commit
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 CONFIG_PATH = ".github/emblem.yml"
+# The first that exists is the one in force.
+CONFIG_PATHS = (
+    CONFIG_PATH,
+    ".github/emblem.yaml",
+    ".emblem.yml",
+    ".emblem.yaml",
+    "emblem.yml",
+    "emblem.yaml",
+)
 SCHEDULES = {"hourly": "0 * * * *", "daily": "0 6 * * *", "weekly": "0 6 * * 1", "monthly": "0 6 1 * *"}
 VERSIONS_SEARCHED = 50
 
@@ -40,6 +49,10 @@ class RiskCheck(Section, frozen=True):
 
     enabled: bool = True
     annotations: bool = True
+    sensitive_paths: Patterns = field(default_factory=list)
+
+    def is_sensitive(self, path: str) -> bool:
+        return bool(self.sensitive_paths) and path_spec(*self.sensitive_paths).match_file(path)
 
 
 class ReportIssue(Section, frozen=True):
@@ -64,10 +77,11 @@ class Ignore(Section, frozen=True):
     authors: Patterns = field(default_factory=list)
 
     def has_path(self, path: str) -> bool:
-        return bool(self.paths) and _path_spec(*self.paths).match_file(path)
+        return bool(self.paths) and path_spec(*self.paths).match_file(path)
 
     def has_author(self, *names: str) -> bool:
-        return any(_matches(name.lower(), pattern.lower()) for name in names for pattern in self.authors)
+        forms = (form for name in names for form in (name.lower(), name.lower().removesuffix("[bot]")))
+        return any(_matches(form, pattern.lower()) for form in forms for pattern in self.authors)
 
     def has_commit(self, commit: Commit) -> bool:
         only_ignored_files = bool(commit.files) and all(self.has_path(file.path) for file in commit.files)
@@ -91,35 +105,46 @@ class RepoConfig(Section, frozen=True):
         return any(_matches(branch, pattern) for pattern in self.branches)
 
 
-@dataclass
-class ConfigError(Exception):
+@dataclass(frozen=True)
+class ConfigError:
+    """The first mistake in a settings file."""
+
     line: int
     problem: str
+    path: str = CONFIG_PATH
+    others: tuple["ConfigError", ...] = ()
+
+    @property
+    def all(self) -> tuple["ConfigError", ...]:
+        return self, *self.others
 
 
 def read_config(clone: Clone, tip: str) -> tuple[RepoConfig, ConfigError | None]:
-    """The settings in force, and the error that keeps the newest version from being them."""
-    try:
-        return config_at(clone, tip), None
-    except ConfigError as error:
-        # History holds the last good version, so every replica and the command line agree on it.
-        for sha in clone.edits_to(CONFIG_PATH, tip, VERSIONS_SEARCHED + 1)[1:]:
-            with suppress(ConfigError):
-                return config_at(clone, sha), error
-        return RepoConfig(), error
-
-
-def config_at(clone: Clone, sha: str) -> RepoConfig:
-    content = clone.read_file(sha, CONFIG_PATH)
-    if content is None:
-        return RepoConfig()
+    """The settings in force at `tip`. What a mistake spoils keeps its value from the last valid version."""
+    paths = existing_paths(clone, tip, CONFIG_PATHS)
+    if not paths:
+        return RepoConfig(), None
     from bot.project.config_file import parse_config  # Most repositories need no YAML parser.
 
-    return parse_config(content)
+    path, *unread = paths
+
+    @cache
+    def last_valid() -> RepoConfig:
+        # History holds it, so every replica and the command line agree on it.
+        for sha in clone.edits_to(path, tip, VERSIONS_SEARCHED + 1)[1:]:
+            config, errors = parse_config(clone.read_file(sha, path) or b"")
+            if not errors:
+                return config
+        return RepoConfig()
+
+    config, errors = parse_config(clone.read_file(tip, path) or b"", last_valid)
+    errors = [replace(error, path=path) for error in errors]
+    errors += [ConfigError(1, f"not read, because {path} exists too; keep one", other) for other in unread]
+    return config, replace(errors[0], others=tuple(errors[1:])) if errors else None
 
 
 @lru_cache(maxsize=256)
-def _path_spec(*patterns: str) -> "GitIgnoreSpec":
+def path_spec(*patterns: str) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec
 
     return GitIgnoreSpec.from_lines(patterns)

@@ -1,91 +1,150 @@
-"""Reads the YAML of a settings file, and finds the line of any mistake."""
+"""Reads a settings file key by key: what is plainly meant counts, and anything else is named by its line."""
 
 import re
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from functools import reduce
-from typing import get_args
+from typing import Any, get_args
 
 import msgspec
 import yaml
 from croniter import CroniterError, croniter
+from msgspec.structs import fields, replace
 
-from bot.project.config import SCHEDULES, Ask, ConfigError, Ignore, RepoConfig
+from bot.project.config import SCHEDULES, Ask, ConfigError, RepoConfig, Section
+from bot.project.config_patterns import author_pattern, branch_pattern, path_pattern
+from bot.project.config_yaml import Pair, line_of, top_level
 
-MAX_BYTES = 64 * 1024
-MAX_DEPTH = 10
-MAX_WILDCARDS = 4  # Path patterns become regular expressions, whose time grows with each wildcard.
+MOST_ERRORS = 10
+LONGEST_PATTERN = 200
+BOOLEANS = yaml.SafeLoader.bool_values
+PATTERN_READERS = {
+    "branches": branch_pattern,
+    "ignore.paths": path_pattern,
+    "ignore.authors": author_pattern,
+    "risk.sensitive_paths": path_pattern,
+}
 
 Location = tuple[str, ...]
 
 
-def parse_config(content: bytes) -> RepoConfig:
-    if len(content) > MAX_BYTES:
-        raise ConfigError(1, f"the file is larger than {MAX_BYTES // 1024} KB")
-    try:
-        _check_structure(content)
-        lines = _lines(yaml.compose(content, yaml.SafeLoader))
-        document = yaml.safe_load(content)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise ConfigError(line, str(error.problem)) from error
-    except (yaml.YAMLError, ValueError) as error:
-        raise ConfigError(1, str(error).splitlines()[0]) from error
-    if isinstance(document, dict):
-        # A heading with everything under it commented out means the defaults.
-        document = {key: value for key, value in document.items() if value is not None}
-    try:
-        config = msgspec.convert({} if document is None else document, RepoConfig)
-    except msgspec.ValidationError as error:
-        raise _explain(str(error), lines) from error
-    if not _is_schedule(config.report.cron):
-        problem = f"report.schedule must be {', '.join(SCHEDULES)} or a five-field cron expression"
-        raise ConfigError(lines.get(("report", "schedule"), 1), problem)
-    for index, pattern in enumerate(config.ignore.paths):
-        if not _is_path_pattern(pattern):
-            problem = f"{pattern} is not a .gitignore pattern with at most {MAX_WILDCARDS} wildcards"
-            raise ConfigError(lines.get(("ignore", "paths", str(index)), 1), problem)
-    return config
+def parse_config(
+    content: bytes, last_valid: Callable[[], RepoConfig] = RepoConfig
+) -> tuple[RepoConfig, list[ConfigError]]:
+    """The settings, and the mistakes in order. `last_valid` supplies what a mistake leaves unknown."""
+    pairs, errors = top_level(content)
+    reader = _Reader(last_valid, errors)
+    config = reader.section(RepoConfig(), pairs, (), is_flawed=bool(errors))
+    return config, sorted(reader.errors, key=lambda error: error.line)[:MOST_ERRORS]
 
 
-def _check_structure(content: bytes) -> None:
-    depth = 0
-    for event in yaml.parse(content, yaml.SafeLoader):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        line = event.start_mark.line + 1 if event.start_mark else 1
-        if isinstance(event, yaml.AliasEvent) or getattr(event, "tag", None):
-            raise ConfigError(line, "aliases and tags are not supported; quote what starts with * or !")
-        if depth > MAX_DEPTH:
-            raise ConfigError(line, "this is nested too deeply")
+class _Reader:
+    def __init__(self, last_valid: Callable[[], RepoConfig], errors: list[ConfigError]) -> None:
+        self._last_valid, self.errors = last_valid, errors
+
+    def section(self, defaults: Any, pairs: Sequence[Pair], where: Location, is_flawed: bool = False) -> Any:
+        types = {field.name: field.type for field in fields(defaults)}
+        values: dict[str, Any] = {}
+        for key, node in pairs:
+            name = str(key.value).lower().replace("-", "_") if isinstance(key, yaml.ScalarNode) else "?"
+            if name not in types:
+                is_flawed = True
+                self._note(key, (*where, name), f"no such setting; {_suggestion(name, list(types))}")
+            elif name in values:
+                self._note(key, (*where, name), "this is set twice")
+            else:
+                try:
+                    value = self._value(getattr(defaults, name), node, (*where, name))
+                    values[name] = msgspec.convert(value, types[name], strict=False)
+                except ValueError as error:
+                    values[name] = self._earlier((*where, name))
+                    self._note(key, (*where, name), str(error).replace("`", ""))
+        # A key that seems to be missing may be the one that is misspelt.
+        return replace(self._earlier(where) if is_flawed else defaults, **values)
+
+    def _value(self, default: Any, node: yaml.Node, where: Location) -> Any:
+        if _is_empty(node):  # Everything under it is commented out.
+            return default
+        if isinstance(default, Section):
+            if isinstance(node, yaml.MappingNode):
+                return self.section(default, node.value, where)
+            return self._short_section(default, node, where)
+        if isinstance(default, list):
+            return self._list(node, where)
+        if isinstance(default, dict) and isinstance(node, yaml.MappingNode):
+            return {_text(key): self._list(words, (*where, _text(key))) for key, words in node.value}
+        text = _text(node).lower()
+        if isinstance(default, bool):
+            return BOOLEANS.get(text, text)
+        if where[-1] == "ask":
+            text = "never" if BOOLEANS.get(text) is False else text
+            if text not in get_args(Ask):
+                raise ValueError(f"use one of {', '.join(get_args(Ask))}")
+        if where[-1] == "schedule" and not _is_schedule(SCHEDULES.get(text, text)):
+            raise ValueError(f"use {', '.join(SCHEDULES)} or a five-field cron expression")
+        return text
+
+    def _short_section(self, default: Section, node: yaml.Node, where: Location) -> Section:
+        """`risk: false`, or paths straight under `ignore`."""
+        if where == ("ignore",):
+            paths = self._list(node, (*where, "paths"))
+            if any(re.search(r"\w@\w.*\.|\[bot\]", path) for path in paths):
+                raise ValueError("put paths under paths:, and authors under authors:")
+            return replace(default, paths=paths)
+        is_on = BOOLEANS.get(node.value.lower()) if isinstance(node, yaml.ScalarNode) else None
+        if is_on is None:
+            raise ValueError(f"expected the keys {', '.join(default.__struct_fields__)} under it")
+        if is_on:
+            return default
+        return replace(default, ask="never") if where == ("questions",) else replace(default, enabled=False)
+
+    def _list(self, node: yaml.Node, where: Location) -> list[str]:
+        """A bad item is left out. One string is a list too, split at commas and line ends."""
+        read = PATTERN_READERS.get(".".join(where), lambda text, _: text)
+        is_list = isinstance(node, yaml.SequenceNode)
+        found: list[str] = []
+        errors_before = len(self.errors)
+        for item in node.value if is_list else [node]:
+            try:
+                text = "" if _is_empty(item) else _text(item)
+                parts = [text] if is_list else re.split(r",(?![^{,]*(?:,[^{,]*){0,9}\})|\n", text)
+                for part in filter(None, map(str.strip, parts)):
+                    if len(part) > LONGEST_PATTERN:
+                        raise ValueError(f"this is longer than {LONGEST_PATTERN} characters")
+                    if part.startswith("-") and not is_list:
+                        raise ValueError("put a space after each dash of a list")
+                    found.append(read(part, found))
+            except ValueError as error:
+                self._note(item, where, str(error))
+        is_spoilt = not found and len(self.errors) > errors_before and where[0] != "types"
+        return self._earlier(where) if is_spoilt else found
+
+    def _earlier(self, where: Location) -> Any:
+        return reduce(getattr, where, self._last_valid())
+
+    def _note(self, node: yaml.Node, where: Location, problem: str) -> None:
+        problem = problem.replace("Expected", "expected", 1)
+        self.errors.append(ConfigError(line_of(node), f"{'.'.join(where)}: {problem}"))
 
 
-def _lines(node: yaml.Node | None, location: Location = ()) -> dict[Location, int]:
-    """The line of every key and list item under `node`."""
-    children = []
-    if isinstance(node, yaml.MappingNode):
-        children = [(str(key.value), key, value) for key, value in node.value]
-    elif isinstance(node, yaml.SequenceNode):
-        children = [(str(index), item, item) for index, item in enumerate(node.value)]
-    lines: dict[Location, int] = {}
-    for name, start, value in children:
-        if (*location, name) in lines:
-            raise ConfigError(start.start_mark.line + 1, f"{name} is set twice")
-        lines |= {(*location, name): start.start_mark.line + 1} | _lines(value, (*location, name))
-    return lines
+def _is_empty(node: yaml.Node) -> bool:
+    return node.tag.endswith(":null")
 
 
-def _explain(message: str, lines: dict[Location, int]) -> ConfigError:
-    problem, _, where = message.partition(" - at ")
-    location = tuple(re.findall(r"\w+", where.partition("$")[2]))
-    if unknown := re.fullmatch("Object contains unknown field `(.*)`", problem, re.DOTALL):
-        known = reduce(getattr, location, RepoConfig()).__struct_fields__
-        location = (*location, unknown[1])
-        close = get_close_matches(unknown[1], known, n=1)
-        problem = "no such setting; " + (f"did you mean {close[0]}?" if close else f"use {', '.join(known)}")
-    line = next((lines[location[:n]] for n in range(len(location), 0, -1) if location[:n] in lines), 1)
-    problem = problem.replace("`", "")
-    if problem.startswith("Invalid enum value"):
-        problem = f"use one of {', '.join(get_args(Ask))}"
-    return ConfigError(line, f"{'.'.join(location) or 'the file'}: {problem[0].lower()}{problem[1:]}")
+def _text(node: yaml.Node) -> str:
+    """As written, so that the branch 1.10 is no number."""
+    if not isinstance(node, yaml.ScalarNode):
+        raise ValueError("expected one value here")
+    return node.value.strip()
+
+
+def _suggestion(name: str, known: list[str]) -> str:
+    if close := get_close_matches(name[:50], known, n=1):
+        return f"did you mean {close[0]}?"
+    for section in fields(RepoConfig):
+        if name in getattr(section.type, "__struct_fields__", ()):
+            return f"indent it under {section.name}:"
+    return f"use {', '.join(known)}"
 
 
 def _is_schedule(cron: str) -> bool:
@@ -93,11 +152,3 @@ def _is_schedule(cron: str) -> bool:
         return len(cron.split()) == 5 and bool(croniter(cron).get_prev())
     except CroniterError:
         return False
-
-
-def _is_path_pattern(pattern: str) -> bool:
-    try:
-        Ignore(paths=[pattern]).has_path("")
-    except (ValueError, re.error):
-        return False
-    return len(re.findall(r"\*+", pattern)) <= MAX_WILDCARDS

@@ -10,7 +10,9 @@ import click
 from bot.analysis.risk.check import ChangeRisk
 from bot.analysis.risk.places import Annotation, EarlierFix, FileToRead
 from bot.analysis.risk.ranking import CommitRisk
+from bot.project.config import ConfigError
 from bot.views.escape import CommitUrl, code_span, commit_link, plain
+from bot.views.settings import config_error_note, config_error_text
 from bot.views.tables import WIDTH, to_json
 from models.risk.scale import Level
 from models.text import counted
@@ -70,7 +72,7 @@ def risk_text(result: ChangeRisk) -> str:
     return "\n\n".join(filter(None, sections))
 
 
-def risk_markdown(result: ChangeRisk, commit_url: CommitUrl = None) -> str:
+def risk_markdown(result: ChangeRisk, commit_url: CommitUrl = None, error: ConfigError | None = None) -> str:
     def section(title: str, items: Sequence[str]) -> str:
         return "\n".join([f"### {title}", *(f"- {item}" for item in items)]) if items else ""
 
@@ -84,6 +86,7 @@ def risk_markdown(result: ChangeRisk, commit_url: CommitUrl = None) -> str:
     table = commits_markdown(result.commits[:COMMITS_LISTED], commit_url)
     sections = [
         f"**{result.headline}**",
+        config_error_note(error),
         section("Why", result.reasons),
         section("Read first", files),
         section(
@@ -98,12 +101,13 @@ def risk_markdown(result: ChangeRisk, commit_url: CommitUrl = None) -> str:
     return "\n\n".join(filter(None, sections))
 
 
-def risk_json(result: ChangeRisk) -> str:
+def risk_json(result: ChangeRisk, error: ConfigError | None = None) -> str:
     annotations = [asdict(annotation) | {"message": annotation.message} for annotation in result.annotations]
     details = {
         "risk": round(result.risk, 6),
         "commits": commits_json(result.commits),
         "annotations": annotations,
+        "notes": result.notes + ([config_error_text(error)] if error else []),
     }
     return to_json(asdict(result) | details)
 

@@ -9,8 +9,9 @@ from bot.store.answers import Verdict
 from bot.store.posts import Asked
 from bot.views.escape import CommitUrl, clip_bytes, plain
 from bot.views.github.controls import buttons
-from bot.views.github.posts import VERDICT_WORDS, config_error_note, how_to_answer, question_markdown
+from bot.views.github.posts import VERDICT_WORDS, how_to_answer, question_markdown
 from bot.views.risk import risk_markdown
+from bot.views.settings import config_error_note
 
 LABEL_CHECK = "emblem / label"
 RISK_CHECK = "emblem / risk"
@@ -57,8 +58,9 @@ def risk_check(
         for note in (result.annotations if annotate else ())
     ]
     conclusion = "success" if result.level == "low" and not error else "neutral"
-    paragraphs = config_error_note(error), risk_markdown(result, commit_url)
-    return check(conclusion, result.headline, *paragraphs, annotations=annotations)
+    return check(
+        conclusion, result.headline, risk_markdown(result, commit_url, error), annotations=annotations
+    )
 
 
 def ignored_check() -> Content:
@@ -72,10 +74,12 @@ def unscored_check() -> Content:
 
 def settings_check(error: ConfigError | None) -> Content:
     if error is None:
-        return check("success", "The settings are valid", f"`{CONFIG_PATH}` is in force.")
-    annotation = _annotation(CONFIG_PATH, error.line, error.line, "warning", "Mistake", error.problem)
-    title = f"Mistake in {CONFIG_PATH}, line {error.line}"
-    return check("neutral", title, config_error_note(error), annotations=[annotation])
+        return check("success", "The settings are valid", "All of the settings file is in force.")
+    annotations = [
+        _annotation(each.path, each.line, each.line, "warning", "Mistake", each.problem) for each in error.all
+    ]
+    title = f"Mistake in {error.path}, line {error.line}"
+    return check("neutral", title, config_error_note(error), annotations=annotations)
 
 
 def _annotation(path: str, start: int, end: int, level: str, title: str, message: str) -> Content:

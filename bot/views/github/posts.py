@@ -9,6 +9,7 @@ from bot.store.posts import Asked
 from bot.views.escape import CommitUrl, clip_bytes, code_span, commit_link
 from bot.views.github.controls import REPORT_MARKER, tick_boxes
 from bot.views.report import report_markdown
+from bot.views.settings import config_error_note
 
 REPORT_TITLE = "Commit risk report"
 MAX_BODY_BYTES = 65_000
@@ -27,14 +28,6 @@ Emblem learns which commits are bug fixes from your answers, and from those whic
 Put each command on a line of its own, with only SHAs of 7 or more characters after it. \
 Without a SHA it is about the commit or pull request commented on. \
 Only people with write access are heard. Settings go in `{CONFIG_PATH}`."""
-
-
-def config_error_note(error: ConfigError | None) -> str:
-    if error is None:
-        return ""
-    problem = code_span(error.problem, 300)
-    where = f"`{CONFIG_PATH}`, line {error.line}"
-    return f"**Mistake in {where}:** {problem}. The last good settings stay in force."
 
 
 def question_markdown(question: Asked, commit_url: CommitUrl) -> str:
