@@ -53,6 +53,7 @@ class Objects:
             "GIT_CONFIG_COUNT": "0",
             "GIT_CONFIG_PARAMETERS": "",
             "GIT_ATTR_NOSYSTEM": "1",
+            "HOME": str(self._shell),  # Git 2.31 has no GIT_CONFIG_GLOBAL.
             "XDG_CONFIG_HOME": str(self._shell),
             "GIT_FLUSH": "1",  # The output of a git that is stopped then shows how far it came.
             # Otherwise glibc hands memory back after each file, which costs git a tenth of its time.

@@ -106,8 +106,8 @@ def parse_diff(output: mmap | bytes, start: int, end: int) -> list[FileDiff]:
     if section:
         raise GitError(f"git printed a patch for a file that it did not list: {text(section[1:200])!r}")
     if size > LARGE:
-        read = (hunk for diff in diffs if diff.has_text for hunk in diff.hunks[0])
-        if sum(hunk.added + hunk.deleted for hunk in read) > limits.MAX_READ_LINES:
+        read = [hunk.added + hunk.deleted for diff in diffs if diff.has_text for hunk in diff.hunks[0]]
+        if sum(read) > limits.MAX_READ_LINES or len(read) > limits.MAX_READ_HUNKS:
             for diff in diffs:
                 _drop_text(diff)
     return diffs

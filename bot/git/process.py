@@ -114,11 +114,13 @@ class Git:
             expired.set()
             self.stop()
 
-        threading.Thread(target=watch, daemon=True).start()
+        watcher = threading.Thread(target=watch, daemon=True)
+        watcher.start()
         try:
             yield
         finally:
             done.set()
+            watcher.join()
             if expired.is_set():
                 raise GitTimeout(f"git did not finish in {time.monotonic() - started:.0f} s, and was stopped")
 

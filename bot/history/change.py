@@ -149,5 +149,5 @@ def _header(objects: Objects, head: str | None, commits: Sequence[Commit]) -> He
         return objects.headers([head])[0]
     last = commits[-1]
     authored = last.authored if last.sha == head else objects.headers([head])[0].authored
-    message = "\n\n".join(commit.message.strip() for commit in commits)
+    message = "\n\n".join(commit.message.strip() for commit in commits)[: limits.MAX_MESSAGE_BYTES]
     return Header(authored, authored, last.author, last.email, message)

@@ -29,6 +29,10 @@ SCAN_VERSION = 3
 T = TypeVar("T")
 
 
+def cache_path(directory: Path) -> Path:
+    return directory / f"history-{SCAN_VERSION}.sqlite"
+
+
 def with_cache(directory: Path, work: Callable[[HistoryCache], T]) -> T:
     """If the cache proves damaged, `work` runs again on an empty one."""
     try:
@@ -43,7 +47,7 @@ def with_cache(directory: Path, work: Callable[[HistoryCache], T]) -> T:
 
 @contextmanager
 def open_cache(directory: Path, discard: bool = False) -> Iterator[HistoryCache]:
-    path = directory / f"history-{SCAN_VERSION}.sqlite"
+    path = cache_path(directory)
     make_private_directory(directory)
     with exclusive(directory / "history.lock"):
         for old in directory.glob("history-*"):

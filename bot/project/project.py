@@ -1,6 +1,7 @@
 """One repository on disk: its clone, its scanned history and its caches. The methods here do I/O."""
 
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,6 +11,7 @@ from bot.errors import EmblemError
 from bot.git.clone import Clone
 from bot.history.cache import HistoryCache
 from bot.history.change import Change, examine
+from bot.history.forked import scan_beside
 from bot.history.history import History
 from bot.history.records import Commit
 from bot.history.saved import read_clues, with_cache
@@ -50,7 +52,9 @@ class Project:
         if self.fetch:
             self.fetch()
         known = self.history if self.history.steps else None
-        self.history = update_history(self.clone, self._tip(), self.directory, known, progress)
+        tip = self._tip()
+        scan_beside(_import_estimators, self.clone, tip, self.directory, progress)
+        self.history = update_history(self.clone, tip, self.directory, known, progress)
         return self.history
 
     def commit(self, revision: str) -> Commit:
@@ -97,3 +101,8 @@ class Project:
             raise EmblemError(f"git object {missing} is missing; Emblem needs a complete clone")
         where = f"on {self.branch}; check out or point HEAD at a branch" if self.clone.has_refs() else "yet"
         raise EmptyRepository(f"{self.repository.name} has no commits {where}")
+
+
+def _import_estimators() -> None:
+    """Training follows a first scan, and loading scikit-learn for it takes about a second."""
+    import_module("models.logistic")
