@@ -1,4 +1,4 @@
-"""The risk score against lines added, the paper's experiment, and the time of `emblem risk`."""
+"""The risk score against the better size baseline, the paper's experiment, and the time of `emblem risk`."""
 
 import statistics
 import tempfile
@@ -16,13 +16,15 @@ from models.evaluation.metrics import calibration_error
 from models.evaluation.rankings import Evaluation
 from models.risk.scale import Level
 
-# The shipped model was fitted on none of these.
+# None of these had a part in choosing the features or fitting the shipped model.
 HELD_OUT = (
     "openvswitch/ovs",
     "getpatchwork/patchwork",
     "riscv-software-src/opensbi",
     "open-mesh-mirror/batman-adv",
     "thom311/libnl",
+    "cilium/tetragon",
+    "swaywm/wlroots",
 )
 ORDINARY = "pallets/flask"
 PAPER_PROJECTS = (
@@ -46,17 +48,29 @@ def against_size(home: str) -> None:
         pipeline = Pipeline(open_clone(home, name))
         for evaluation in backtest(pipeline.snapshot(), pipeline.kamei.get()).evaluations:
             rows[evaluation.truth].append((name, evaluation.inducing, *_figures(evaluation)))
-    header = ["Repository", "Inducing", "AUC", "Lines added", "Gain", "Paper's tree", "Top 20%", "By size"]
+    header = ["Repository", "Inducing", "AUC", "Lines added", "Product lines", "Gain", "Paper's tree"]
+    header += ["Top 20%", "By size", "Flagged"]
     for truth, found in rows.items():
-        five = [row for row in found if row[0] in HELD_OUT]
-        mean = (f"Mean of {len(five)}", "", *np.mean([row[2:] for row in five], axis=0).tolist())
+        unseen = [row for row in found if row[0] in HELD_OUT]
+        mean = (f"Mean of {len(unseen)}", "", *np.mean([row[2:] for row in unseen], axis=0).tolist())
         extra = ["Calibration error"] if truth == "labels" else []
-        print_table(f"Backtest against {truth}", header + extra, [*five, mean, *found[len(five) :]])
+        print_table(f"Backtest against {truth}", header + extra, [*unseen, mean, *found[len(unseen) :]])
 
 
 def _figures(evaluation: Evaluation) -> list[float]:
-    ours, size, tree = (evaluation.measures[name] for name in ("emblem", "lines_added", "paper_tree"))
-    figures = [ours.auc, size.auc, ours.auc - size.auc, tree.auc, ours.top20, size.top20]
+    ours, tree = evaluation.measures["emblem"], evaluation.measures["paper_tree"]
+    sizes = [evaluation.measures[name] for name in ("lines_added", "product_lines_added")]
+    aucs, rate = [size.auc for size in sizes], evaluation.inducing / evaluation.commits
+    flagged = rate * ours.recall + (1 - rate) * ours.false_alarms
+    figures = [
+        ours.auc,
+        *aucs,
+        ours.auc - max(aucs),
+        tree.auc,
+        ours.top20,
+        max(s.top20 for s in sizes),
+        flagged,
+    ]
     return figures + ([calibration_error(evaluation.calibration)] if evaluation.calibration else [])
 
 

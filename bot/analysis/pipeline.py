@@ -16,9 +16,9 @@ from bot.analysis.kamei import kamei_features
 from bot.analysis.labels.fixes import fit_fix_model, fixes_by_prior, label_commits
 from bot.analysis.labels.progress import label_progress
 from bot.analysis.labels.terms import add_hints, encode_history
-from bot.analysis.risk.features import tabulate_history
-from bot.analysis.risk.model import fit_risk_model, score_commits, training_set
-from bot.analysis.risk.walk import szz_links, walk_history
+from bot.analysis.risk.bugs import find_bugs, szz_links
+from bot.analysis.risk.model import fit_risk_model, training_sample, walk_history
+from bot.analysis.risk.table import tabulate_history
 from bot.analysis.snapshot import Snapshot
 from bot.analysis.topics.themes import describe_themes, fit_theme_model
 from bot.analysis.topics.types import label_types, read_types
@@ -60,10 +60,10 @@ class Pipeline:
         own_terms = incremental("terms", encode_history, history)
         self.fixes_by_prior = stage("fixes_by_prior", fixes_by_prior, own_terms)
         self.links = stage("links", szz_links, history)
-        self.feature_table = incremental("feature_table", tabulate_history, history)
-        self.walk = incremental(
-            "walk", walk_history, history, self.feature_table, self.links, self.fixes_by_prior
-        )
+        table = incremental("feature_table", tabulate_history, history, given(self.config.ignore))
+        bugs_by_prior = derived(find_bugs, table, self.links, self.fixes_by_prior)
+        self.feature_table, self.sample_by_prior = table, derived(training_sample, table, bugs_by_prior)
+        self.walk = incremental("walk", walk_history, history, self.sample_by_prior)
 
         # Which commits are fixes.
         self.answers = incremental("answers", partial(match_answers, project.clone), history, log)
@@ -73,9 +73,8 @@ class Pipeline:
         self.progress = stage("progress", label_progress, self.terms, self.labels)
 
         # Which commits are risky.
-        training = derived(training_set, self.feature_table, self.links, self.labels)
-        risk_model = stage("risk_model", fit_risk_model, training, self.walk)
-        self.risk = stage("risk", score_commits, risk_model, training, self.walk)
+        bugs = derived(find_bugs, table, self.links, derived(lambda labels: labels.is_fix, self.labels))
+        self.risk = incremental("risk", fit_risk_model, history, table, self.links, bugs, self.walk)
 
         # Not in the snapshot: only the commands that print these pay for them.
         self.kamei = stage("kamei", kamei_features, history)

@@ -28,5 +28,5 @@ def gather_charts(snapshot: Snapshot, tested: Backtest, types: list[CommitTypes]
         backtest_notes=tested.notes,
         doubt=doubt_by_answers(snapshot.terms, snapshot.labels),
         over_time=mix_over_time(commits, [found.main for found in types]),
-        most_fixed=busiest_files(commits, snapshot.labels.is_fix)[1],
+        most_fixed=busiest_files(snapshot)[1],
     )

@@ -9,8 +9,8 @@ from bot.analysis.answers.current import Answers
 from bot.analysis.labels.fixes import FixLabels
 from bot.analysis.labels.progress import LabelProgress
 from bot.analysis.labels.terms import Hints, encode_commits
-from bot.analysis.risk.features import FeatureTable
 from bot.analysis.risk.model import RiskModel
+from bot.analysis.risk.table import FeatureTable
 from bot.history.history import History
 from bot.history.records import Commit
 from bot.project.config import ConfigError, RepoConfig

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from textwrap import fill
 
-from bot.analysis.risk.backtest import Backtest
+from bot.analysis.risk.backtest import Backtest, Prediction
 from bot.views.tables import WIDTH, text_table, to_json, write_csv
 from models.evaluation.metrics import calibration_error
 from models.evaluation.rankings import Evaluation
@@ -11,6 +11,7 @@ from models.evaluation.rankings import Evaluation
 RANKER_NAMES = {
     "emblem": "Emblem",
     "lines_added": "Lines added",
+    "product_lines_added": "Product lines",
     "smallest_first": "Smallest first",
     "paper_tree": "Paper's tree",
 }
@@ -85,5 +86,5 @@ def backtest_json(result: Backtest) -> str:
 
 
 def predictions_csv(result: Backtest) -> str:
-    rows = ((p.sha, f"{p.score:.8f}", p.flagged, p.lines_added, p.inducing) for p in result.predictions)
-    return write_csv(["sha", "score", "flagged", "lines_added", "inducing"], rows)
+    rows = ((p.sha, f"{p.score:.8f}", *p[2:]) for p in result.predictions)
+    return write_csv(Prediction._fields, rows)

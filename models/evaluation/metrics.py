@@ -33,6 +33,12 @@ def placements(truth: np.ndarray, score: np.ndarray) -> np.ndarray:
     return beaten / (2 * len(clean))
 
 
+def auc_gain(truth: np.ndarray, score: np.ndarray, other: np.ndarray) -> tuple[float, float]:
+    """How much higher the AUC of `score` is than that of `other`, and DeLong's standard error of that."""
+    gaps = [placements(side, score) - placements(side, other) for side in (truth, ~truth)]
+    return float(gaps[0].mean()), float(np.sqrt(sum(gap.var() / len(gap) for gap in gaps)))
+
+
 def found_after(truth: np.ndarray, score: np.ndarray, effort: np.ndarray, budgets: ArrayLike) -> np.ndarray:
     """The share of inducing commits read in full within each share of the effort, highest score first.
 

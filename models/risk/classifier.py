@@ -7,37 +7,53 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from models.logistic import PriorLogisticRegression
-from models.risk.features import SIZE
-from models.risk.frugal_tree import FastFrugalTree
-from models.risk.scale import DISTILLING, FEWEST_COMMITS, REFERENCE_COMMITS, build_scale
-from models.risk.score import LogisticScorer
+from models.risk.features import FEATURES, SIZE, has_product, logarithms
+from models.risk.review_tree import Evidence, grow_review_tree
+from models.risk.scale import FEWEST_COMMITS, REFERENCE_COMMITS, build_scale, share_to_flag
+from models.risk.score import Scorer
 from models.risk.shipped import shipped_model
+from models.risk.tree import Tree
 
-TRAINING_COMMITS = 10_000
-# Precisions of the normal prior. The shipped weights count for about as much as this many inducing commits.
-PRECISION, CALIBRATION_PRECISION = 200, 50
+FEWEST_PRODUCT_COMMITS = 15
+# Precisions of the normal prior. The shipped weights count for about as much as this many named causes.
+PRECISION, CALIBRATION_PRECISION = 200, 10
+SZZ_WEIGHT = 0.3  # SZZ favours large commits, so its word teaches less than a developer's.
 
 
 class RiskClassifier(ClassifierMixin, BaseEstimator):
     """Logistic regression with the shipped weights as its prior, and a tree that gives the verdict.
 
-    `X` has rows of FEATURES, oldest first. With `by_size`, the order is that of lines added, and only the
-    probabilities are learned. `scale_` holds all that scoring needs, without scikit-learn.
+    `X` has rows of FEATURES, oldest first. With `by_size`, the order is that of code added, and only the
+    probabilities are learned. `old_tree` and `patience` are as in `grow_review_tree`. `scale_` holds all that
+    scoring needs, without scikit-learn.
     """
 
-    def __init__(self, by_size: bool = False) -> None:
+    def __init__(self, by_size: bool = False, old_tree: Tree | None = None, patience: float = 1) -> None:
         self.by_size = by_size
+        self.old_tree = old_tree
+        self.patience = patience
 
-    def fit(self, X: np.ndarray, y: np.ndarray, sample_weight: np.ndarray | None = None) -> Self:
+    def fit(
+        self,
+        X: np.ndarray,
+        y: np.ndarray,
+        exposure: np.ndarray | None = None,
+        named: np.ndarray | None = None,
+    ) -> Self:
+        """`y`, `exposure` and `named` are as in Outcomes."""
         self.classes_, self.scale_ = np.array([False, True]), shipped_model().scale
-        if len(X) >= FEWEST_COMMITS:
-            recent = slice(-TRAINING_COMMITS, None)
-            weight = np.ones(len(X)) if sample_weight is None else sample_weight
-            scorer = self._fit_scorer(X[recent], y[recent], weight[recent])
-            self.tree_ = FastFrugalTree(thresholds="tuned", **DISTILLING)
-            self.scale_ = build_scale(
-                scorer, X[-REFERENCE_COMMITS:], lambda *data: self.tree_.fit(*data).tree_
-            )
+        rows, reference = has_product(X), X[-REFERENCE_COMMITS:]
+        if len(X) < FEWEST_COMMITS or has_product(reference).sum() < FEWEST_PRODUCT_COMMITS:
+            return self
+        exposure = (np.ones(len(X)) if exposure is None else exposure)[rows]
+        scorer = self._fit_scorer(X[rows], y[rows], exposure, (y & False if named is None else named)[rows])
+        share = (np.arange(len(X)) >= len(X) - len(reference))[rows] / len(reference)
+        prior = scorer.probability(X[rows])
+        evidence = Evidence(X[rows], y[rows], exposure, prior, share, share_to_flag(reference))
+        columns = [SIZE] if self.by_size else list(range(len(FEATURES)))
+        self.scale_ = build_scale(
+            scorer, grow_review_tree(evidence, columns, self.old_tree, self.patience), reference
+        )
         return self
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
@@ -49,23 +65,32 @@ class RiskClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         return self.scale_.tree.predict(X)
 
-    def _fit_scorer(self, features: np.ndarray, truth: np.ndarray, weight: np.ndarray) -> LogisticScorer:
-        shipped, logs = shipped_model().scorer, np.log1p(features)
+    def _fit_scorer(
+        self, features: np.ndarray, inducing: np.ndarray, exposure: np.ndarray, named: np.ndarray
+    ) -> Scorer:
+        shipped, logs = shipped_model().scale.scorer, logarithms(features)
         centre = logs.mean(axis=0)
         logs -= centre
         usual_odds = shipped.intercept + centre @ shipped.weights
-
-        def fit(inputs: np.ndarray, mean: np.ndarray, precision: np.ndarray) -> tuple[np.ndarray, float]:
-            scale = np.r_[precision, CALIBRATION_PRECISION] ** -0.5
-            regression = PriorLogisticRegression(np.r_[mean, usual_odds], scale)
-            fitted = regression.fit(np.column_stack([inputs, np.ones(len(inputs))]), truth, weight).coef_
-            return fitted[:-1], float(fitted[-1])
+        # A recent commit is not yet known to be clean, so it counts as clean only in part.
+        weight, named_weight = (np.where(truth, 1, exposure) for truth in (inducing, named))
 
         if self.by_size:
             direction = 0.5 * np.eye(len(centre))[SIZE]
         else:
-            direction, _ = fit(logs, shipped.weights, PRECISION * (logs.var(axis=0) + 0.05))
+            # The two truths share their weights, and each has an intercept of its own.
+            intercepts = np.repeat(np.eye(2), len(logs), axis=0)
+            scale = np.r_[(PRECISION * (logs.var(axis=0) + 0.05)) ** -0.5, 3, 3]
+            regression = PriorLogisticRegression(np.r_[shipped.weights, usual_odds, usual_odds], scale).fit(
+                np.hstack([np.vstack([logs, logs]), intercepts]),
+                np.r_[inducing, named],
+                np.r_[SZZ_WEIGHT * weight, named_weight * named.any()],
+            )
+            direction = np.maximum(regression.coef_[:-2], 0)
         # Platt scaling: the prior that steadies the order would bias the probabilities.
-        (slope,), odds = fit(logs @ direction, np.ones(1), np.array([CALIBRATION_PRECISION]))
+        platt = PriorLogisticRegression([1, usual_odds], CALIBRATION_PRECISION**-0.5)
+        slope, odds = platt.fit(
+            np.column_stack([logs @ direction, np.ones(len(logs))]), inducing, weight
+        ).coef_
         weights = direction * max(slope, 0.1)
-        return LogisticScorer(weights, float(odds - centre @ weights))
+        return Scorer(weights, float(odds - centre @ weights))

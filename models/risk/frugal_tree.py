@@ -19,7 +19,6 @@ class FastFrugalTree(ClassifierMixin, BaseEstimator):
     goal: "g", or "popt20", which reads the lines changed from the sum of `effort_columns`.
     thresholds: "median" as Tu, Yu and Menzies do, or "tuned", which serves G only.
     anchor: the column that a tuned tree starts from; by default the best one on the training data.
-    smoothing, caution, rising: for a tuned tree, as in `grow_tuned`.
     """
 
     def __init__(
@@ -29,9 +28,6 @@ class FastFrugalTree(ClassifierMixin, BaseEstimator):
         depth: int = DEPTH,
         effort_columns: tuple[int, ...] = (0,),
         anchor: int | None = None,
-        smoothing: float = 0.3,
-        caution: float = 1.0,
-        rising: bool = False,
         feature_names: Sequence[str] | None = None,
     ) -> None:
         self.goal = goal
@@ -39,9 +35,6 @@ class FastFrugalTree(ClassifierMixin, BaseEstimator):
         self.depth = depth
         self.effort_columns = effort_columns
         self.anchor = anchor
-        self.smoothing = smoothing
-        self.caution = caution
-        self.rising = rising
         self.feature_names = feature_names
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -58,9 +51,7 @@ class FastFrugalTree(ClassifierMixin, BaseEstimator):
             )
         truth = labels == self.classes_[1]
         if self.thresholds == "tuned":
-            tree = grow_tuned(
-                features, truth, self.depth, self.anchor, self.smoothing, self.caution, self.rising
-            )
+            tree = grow_tuned(features, truth, self.depth, self.anchor)
         else:
             effort = np.abs(features[:, self.effort_columns]).sum(axis=1) if self.goal == "popt20" else None
             tree = grow_at_medians(features, truth, self.depth, effort)

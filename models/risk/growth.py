@@ -8,6 +8,7 @@ from models.evaluation.metrics import g_of_rates, g_score, popt20
 from models.risk.tree import Cue, Tree
 
 DEPTH = 4
+SMOOTHING = 0.3
 CANDIDATE_QUANTILES = np.linspace(0.05, 0.95, 37)
 
 
@@ -48,17 +49,13 @@ def grow_tuned(
     truth: np.ndarray,
     depth: int = DEPTH,
     anchor: int | None = None,
-    smoothing: float = 0.3,
-    caution: float = 1.0,
-    rising: bool = False,
 ) -> Tree:
     """Start from the best single threshold, on `anchor` if given, and put exceptions in front of it.
 
     Thresholds that maximise G outright chase noise and lose to medians on later commits. So each is judged
-    as a ramp `smoothing` standard deviations wide, and an exception must gain `caution` standard errors.
-    If `rising`, more of a feature never counts as safer.
+    as a ramp SMOOTHING standard deviations wide, and an exception must gain a standard error.
     """
-    columns, thresholds, above = _ramps(features, smoothing)
+    columns, thresholds, above = _ramps(features)
     classes = np.array([truth / truth.sum(), ~truth / (~truth).sum()], dtype=np.float32)
     # Each of the two rates behind G has a variance near 0.7 * 0.3 over its class's size.
     standard_error = 0.5 * np.sqrt(0.21 / truth.sum() + 0.21 / (~truth).sum())
@@ -83,19 +80,17 @@ def grow_tuned(
         )
         if anchor is not None and not cues:
             scores[:, :, columns != anchor] = -1
-        if rising:
-            scores[0, 1] = scores[1, 0] = -1
         if scores.max() <= needed:
             break
         clears, lower, candidate = np.unravel_index(scores.argmax(), scores.shape)
         leaving = 1 - above[:, candidate] if lower else above[:, candidate]
         flagged = flagged * (1 - leaving) + (0 if clears else leaving)
         cues.insert(0, Cue(int(columns[candidate]), float(thresholds[candidate]), not lower, not clears))
-        needed = scores.max() + caution * standard_error + 1e-4
+        needed = scores.max() + standard_error + 1e-4
     return Tree(tuple(cues))
 
 
-def _ramps(features: np.ndarray, smoothing: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _ramps(features: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each candidate's column and threshold, and how far, from 0 to 1, each row is above it."""
     columns, thresholds, ramps = [], [], []
     for column, values in enumerate(features.T):
@@ -105,7 +100,7 @@ def _ramps(features: np.ndarray, smoothing: float) -> tuple[np.ndarray, np.ndarr
         # Centred in the gap after the cut, so that a count equal to the threshold is not half above it.
         at = np.searchsorted(levels, _signed_log(cuts))
         centres = (levels[at] + np.r_[levels, np.inf][at + 1]) / 2
-        distance = (logs[:, None] - centres) / (smoothing * logs.std() + 1e-9)
+        distance = (logs[:, None] - centres) / (SMOOTHING * logs.std() + 1e-9)
         ramps.append(0.5 + 0.5 * np.tanh(distance.astype(np.float32) / 2))
         columns += [column] * len(cuts)
         thresholds.append(cuts)

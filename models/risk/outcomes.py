@@ -10,11 +10,15 @@ FEWEST_OF_A_CLASS = 10
 
 @dataclass(frozen=True)
 class LinkArrays:
-    """SZZ links as parallel arrays: if `fix` is a fix, it suspects the earlier `introducer`."""
+    """Links as parallel arrays: if `fix` is a fix, it suspects the earlier `introducer`."""
 
     fix: np.ndarray
     introducer: np.ndarray
     named: np.ndarray  # A developer stated the link.
+    weight: np.ndarray  # 1 for a person's word, and less for what SZZ suspects.
+
+    def where(self, rows: np.ndarray) -> "LinkArrays":
+        return LinkArrays(*(column[rows] for column in vars(self).values()))
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,7 @@ class Outcomes:
     """By position."""
 
     inducing: np.ndarray
+    named: np.ndarray  # Inducing, on a person's word.
     # The share of this history's fixes that came sooner after their cause than this commit's age.
     exposure: np.ndarray
 
@@ -30,21 +35,15 @@ class Outcomes:
         """Old enough that most fixes would have come by now."""
         return self.exposure >= 0.5
 
-    @property
-    def weight(self) -> np.ndarray:
-        """A recent commit is not yet known to be clean, so it counts as clean only in part."""
-        return np.where(self.inducing, 1.0, self.exposure)
 
-
-def outcomes_at(known: int, links: LinkArrays, is_fix: np.ndarray) -> Outcomes:
-    """The outcomes of the first `known` commits, from those commits alone."""
-    found = (links.fix < known) & is_fix[links.fix]
-    introducers = links.introducer[found]
-    inducing = np.bincount(introducers, minlength=known) > 0
+def outcomes_at(known: int, bugs: LinkArrays) -> Outcomes:
+    """The outcomes of the first `known` commits, from those commits alone. Each of `bugs` is from a fix."""
+    found = bugs.where(bugs.fix < known)
+    inducing, named = (np.bincount(found.introducer, which, known) > 0 for which in (None, found.weight == 1))
     # Age is counted in commits: bugs are found by work on a project, not by its lying idle.
-    delays = np.sort(links.fix[found] - introducers)
+    delays = np.sort(found.fix - found.introducer)
     exposure = np.searchsorted(delays, np.arange(known)[::-1], "right") / max(len(delays), 1)
-    return Outcomes(inducing, exposure)
+    return Outcomes(inducing, named, exposure)
 
 
 def has_both_classes(truth: np.ndarray) -> bool:

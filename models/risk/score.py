@@ -1,36 +1,23 @@
-"""Scorers: stored weights that turn a change's features into the chance of a later fix."""
+"""Stored weights that turn a change's features into the chance of a later fix."""
 
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
 from models.odds import sigmoid
-
-
-class Scorer(Protocol):
-    """Takes rows of FEATURES."""
-
-    def probability(self, features: np.ndarray) -> np.ndarray: ...
-
-    def contributions(self, features: np.ndarray) -> np.ndarray:
-        """What each feature adds to the log-odds."""
-
-    def rises_with(self, column: int) -> bool: ...
+from models.risk.features import has_product, logarithms
 
 
 @dataclass(frozen=True)
-class LogisticScorer:
-    """Linear in ln(1 + x) of each feature."""
+class Scorer:
+    """Logistic in the logarithms of rows of FEATURES. No weight is negative."""
 
     weights: np.ndarray
     intercept: float
 
     def probability(self, features: np.ndarray) -> np.ndarray:
-        return sigmoid(self.contributions(features).sum(axis=1) + self.intercept)
+        return sigmoid(self.contributions(features).sum(axis=1) + self.intercept) * has_product(features)
 
     def contributions(self, features: np.ndarray) -> np.ndarray:
-        return np.log1p(features) * self.weights
-
-    def rises_with(self, column: int) -> bool:
-        return bool(self.weights[column] > 0)
+        """What each feature adds to the log-odds."""
+        return logarithms(features) * self.weights

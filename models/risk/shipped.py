@@ -9,7 +9,7 @@ import numpy as np
 
 from models.risk.features import COLUMN, FEATURES
 from models.risk.scale import RiskScale
-from models.risk.score import LogisticScorer
+from models.risk.score import Scorer
 from models.risk.tree import Cue, Tree
 
 SHIPPED = Path(__file__).with_name("shipped.toml")
@@ -17,7 +17,6 @@ SHIPPED = Path(__file__).with_name("shipped.toml")
 
 @dataclass(frozen=True)
 class Shipped:
-    scorer: LogisticScorer
     scale: RiskScale
     fitted_on: dict[str, str]  # Repository -> its first commit.
 
@@ -29,8 +28,10 @@ def shipped_model() -> Shipped:
         np.array([table["features"][f.name][key] for f in FEATURES]) for key in ("weight", "typical")
     )
     cues = (
-        Cue(COLUMN[cue["feature"]], cue["threshold"], cue["above"], cue["risky"]) for cue in table["tree"]
+        Cue(COLUMN[cue["feature"]], cue["threshold"], cue["risky"], cue["risky"]) for cue in table["tree"]
     )
-    scorer = LogisticScorer(weights, table["intercept"])
-    scale = RiskScale(scorer, Tree(tuple(cues)), table["boundary"], np.array(table["quantiles"]), typical)
-    return Shipped(scorer, scale, table["fitted_on"])
+    scorer, boundaries = Scorer(weights, table["intercept"]), table["boundaries"]
+    scale = RiskScale(
+        scorer, Tree(tuple(cues)), boundaries[0], boundaries[1], np.array(table["quantiles"]), typical
+    )
+    return Shipped(scale, table["fitted_on"])

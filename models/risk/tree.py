@@ -77,4 +77,6 @@ class Tree:
 def phrase(clause: str, amount: float, comparison: str = "") -> str:
     """A clause such as "adds {} line(s)", filled in."""
     clause = re.sub(r"\((e?s)\)", "" if amount == 1 else r"\1", clause)
+    if comparison and not amount:
+        return clause.replace("{}", "no" if comparison == "at most" else "any")
     return clause.replace("{}", f"{comparison} {round(amount, 2):,.10g}".lstrip())

@@ -1,23 +1,51 @@
 """Walk-forward validation: each commit is scored by a model that knew only earlier ones."""
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from models.evaluation.metrics import placements
+from models.evaluation.metrics import auc_gain
 from models.risk.features import SIZE
-from models.risk.outcomes import FEWEST_INDUCING, LinkArrays, Outcomes, outcomes_at
-from models.risk.scale import FEWEST_COMMITS
+from models.risk.outcomes import FEWEST_INDUCING, LinkArrays, outcomes_at
+from models.risk.scale import FEWEST_COMMITS, RiskScale
+from models.risk.shipped import shipped_model
+from models.risk.tree import Tree
 
 LONGEST_STAGE = 1000
+TRAINING_COMMITS = 5_000
 CONTEST_COMMITS = 2_000
 
 
 @dataclass(frozen=True)
-class Walk:
-    """By position."""
+class Sample:
+    """What the model learns from, by position."""
 
+    features: np.ndarray
+    is_typical: np.ndarray  # Neither a bot's commit nor a copy of another.
+    bugs: LinkArrays
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A model of the commits before `start`."""
+
+    start: int
+    scale: RiskScale
+    by_size: bool
+    digest: bytes  # Of what it was fitted to.
+
+    @property
+    def own_tree(self) -> Tree | None:
+        """None while the shipped tree stands in."""
+        return self.scale.tree if self.scale.tree.tallies else None
+
+
+@dataclass(frozen=True)
+class Walk:
+    fits: list[Fit]  # One for each stage.
+    # By position.
     risk: np.ndarray  # As Emblem would have shown it.
     flagged: np.ndarray
     model_score: np.ndarray  # The model's own, even while Emblem ranked by size.
@@ -32,39 +60,51 @@ def stages(commits: int) -> Iterator[tuple[int, int]]:
         start, end = end, end + min(end // 4, LONGEST_STAGE)
 
 
-def walk_forward(
-    features: np.ndarray, links: LinkArrays, is_fix: np.ndarray, earlier: Walk | None = None, done: int = 0
-) -> Walk:
-    """`earlier` is a walk whose first `done` commits are the same. Its stages within them are kept."""
-    from models.risk.classifier import RiskClassifier  # A stored walk is read without scikit-learn.
-
-    count = len(features)
-    walk = Walk(np.zeros(count), np.zeros(count, bool), np.zeros(count), np.zeros(count, bool))
-    for name, values in vars(earlier).items() if earlier else ():
-        getattr(walk, name)[:done] = values[:done]
-    for start, end in stages(count):
-        if end <= done:
-            continue
-        stage, outcomes = slice(start, end), outcomes_at(start, links, is_fix)
-        past = features[:start], outcomes.inducing, outcomes.weight
-        model = RiskClassifier().fit(*past)
-        walk.model_score[stage] = model.predict_proba(features[stage])[:, 1]
-        walk.by_size[stage] = loses_to_size(walk.model_score[:start], features[:start, SIZE], outcomes)
-        if walk.by_size[start]:
-            model = RiskClassifier(by_size=True).fit(*past)
-        walk.risk[stage] = model.predict_proba(features[stage])[:, 1]
-        walk.flagged[stage] = model.predict(features[stage])
+def walk_forward(sample: Sample, earlier: Walk | None = None, done: int = 0) -> Walk:
+    """`earlier` is a walk whose first `done` commits are the same. Its fits to those are kept."""
+    count, features = len(sample.features), sample.features
+    fits = [fit for fit in earlier.fits if fit.start <= min(done, count - 1)] if earlier else []
+    walk = Walk(fits, np.zeros(count), np.zeros(count, bool), np.zeros(count), np.zeros(count, bool))
+    shipped = shipped_model().scale
+    for number, (start, end) in enumerate(stages(count)):
+        if number == len(fits):
+            by_size = loses_to_size(walk.model_score[:start], sample)
+            fits.append(fit_before(start, sample, by_size, fits[-1].own_tree if fits else None))
+        fit, stage = fits[number], slice(start, end)
+        walk.risk[stage] = fit.scale.risk(features[stage])
+        walk.flagged[stage] = walk.risk[stage] > fit.scale.boundary
+        walk.model_score[stage] = (shipped if fit.by_size else fit.scale).scorer.probability(features[stage])
+        walk.by_size[stage] = fit.by_size
     return walk
 
 
-def loses_to_size(scores: np.ndarray, added: np.ndarray, outcomes: Outcomes) -> bool:
-    """Whether, of late, lines added has had a higher AUC than scores given before the outcomes.
+def fit_before(
+    start: int, sample: Sample, by_size: bool, old_tree: Tree | None, *same: Fit, patience: float = 1
+) -> Fit:
+    """Any of `same` that was fitted to the same data is reused, which spares importing scikit-learn."""
+    outcomes, rows = outcomes_at(start, sample.bugs), np.flatnonzero(sample.is_typical[:start])
+    rows = rows[-TRAINING_COMMITS:]
+    data = sample.features[rows], outcomes.inducing[rows], outcomes.exposure[rows], outcomes.named[rows]
+    digest = hashlib.sha256(b"".join(array.tobytes() for array in data)).digest()
+    for fit in same:
+        if (fit.start, fit.digest) == (start, digest):
+            return fit
+    if len(rows) < FEWEST_COMMITS:
+        return Fit(start, shipped_model().scale, False, digest)
+    from models.risk.classifier import RiskClassifier
 
-    The gap must pass its DeLong standard error: switching on every chance dip is worse than never.
+    return Fit(start, RiskClassifier(by_size, old_tree, patience).fit(*data).scale_, by_size, digest)
+
+
+def loses_to_size(scores: np.ndarray, sample: Sample) -> bool:
+    """Whether, of late, size alone has had a higher AUC than `scores`, which were given before the outcomes.
+
+    The gap must pass two standard errors: switching on every chance dip is worse than never.
     """
-    rows = np.flatnonzero(outcomes.settled)[-CONTEST_COMMITS:]
+    outcomes = outcomes_at(len(scores), sample.bugs)
+    rows = np.flatnonzero(outcomes.settled & sample.is_typical[: len(scores)])[-CONTEST_COMMITS:]
     truth = outcomes.inducing[rows]
     if min(truth.sum(), (~truth).sum()) < FEWEST_INDUCING:
         return False
-    gap = placements(truth, added[rows]) - placements(truth, scores[rows])
-    return bool(gap.mean() > gap.std() / np.sqrt(len(gap)))
+    gain, error = auc_gain(truth, sample.features[rows, SIZE], scores[rows])
+    return gain > 2 * error

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.analysis.kamei import FEATURE_NAMES
+from bot.analysis.risk.bugs import find_bugs
+from bot.analysis.risk.track_record import known_truths, size_baselines
 from bot.analysis.snapshot import Snapshot
 from models.evaluation.rankings import Evaluation, Ranking, evaluate
 from models.risk.baselines import paper_tree_ranking, size_ranking
-from models.risk.outcomes import LinkArrays, Outcomes, has_both_classes
 from models.risk.shipped import Shipped, shipped_model
 from models.risk.walk import Walk
 
@@ -20,6 +21,7 @@ class Prediction(NamedTuple):
     flagged: bool
     lines_added: int
     inducing: bool
+    product_lines_added: int
 
 
 @dataclass(frozen=True)
@@ -33,43 +35,25 @@ class Backtest:
 
 def backtest(snapshot: Snapshot, kamei: np.ndarray) -> Backtest:
     history, walk, outcomes = snapshot.history, snapshot.walk, snapshot.risk.outcomes
-    links, added = snapshot.links, snapshot.feature_table.own["lines_added"]
+    table, is_fix = snapshot.feature_table, snapshot.fixes_by_prior
+    added = table.lines_added
     effort = added + kamei[:, FEATURE_NAMES.index("ld")]
-    truths = [
-        truth for truth in known_truths(outcomes, links) if has_both_classes(truth.inducing[truth.rows])
-    ]
     rankings = {
         "emblem": Ranking(walk.risk, walk.flagged),
-        "lines_added": size_ranking(added),
+        **{name: size_ranking(size) for name, size in reversed(size_baselines(table).items())},
         "smallest_first": size_ranking(-effort),
-        "paper_tree": paper_tree_ranking(kamei, links, snapshot.fixes_by_prior),
+        "paper_tree": paper_tree_ranking(kamei, find_bugs(table, snapshot.links, is_fix).links, is_fix),
     }
     evaluations = [
         evaluate(name, truth, rows, rankings, added, effort, walk.risk if name == "labels" else None)
-        for name, truth, rows in truths
+        for name, truth, rows in known_truths(table, snapshot.links, outcomes)
     ]
-    columns = (walk.risk, walk.flagged, added.astype(int), outcomes.inducing)
+    columns = (walk.risk, walk.flagged, added, outcomes.inducing, table.product_lines_added)
     shas = (commit.sha for commit in history.commits)
     predictions = list(map(Prediction, shas, *(column.tolist() for column in columns)))
     return Backtest(
         snapshot.risk.track_record, evaluations, predictions, _notes(snapshot, walk, shipped_model())
     )
-
-
-class Truth(NamedTuple):
-    name: str
-    inducing: np.ndarray
-    rows: np.ndarray  # The positions that it can judge.
-
-
-def known_truths(outcomes: Outcomes, links: LinkArrays) -> list[Truth]:
-    truths = [Truth("labels", outcomes.inducing, np.flatnonzero(outcomes.settled))]
-    if links.named.any():
-        named = np.bincount(links.introducer[links.named], minlength=len(outcomes.inducing)) > 0
-        # Before developers took up naming introducers, a commit's not being named says nothing.
-        since = np.quantile(links.fix[links.named], 0.05)
-        truths.append(Truth("named", named, truths[0].rows[truths[0].rows >= since]))
-    return truths
 
 
 def _notes(snapshot: Snapshot, walk: Walk, shipped: Shipped) -> list[str]:

@@ -8,11 +8,11 @@ from bot.analysis.risk.peers import combined, lands_squashed, peer_runs
 from bot.analysis.risk.places import Annotation, FileToRead, files_to_read, rewritten_fixes
 from bot.analysis.risk.ranking import CommitRisk, change_features, rank_commits
 from bot.analysis.risk.reasons import reasons
+from bot.analysis.risk.table import product_files
 from bot.analysis.snapshot import Snapshot
 from bot.history.change import Change
 from bot.history.records import Commit, FileKind
-from models.risk.features import COLUMN
-from models.risk.scale import Level, build_scale
+from models.risk.scale import Level
 
 FOLDED_IN = ("fixup! ", "squash! ", "amend! ")
 WORTH_SPLITTING = 400  # Lines of production code.
@@ -41,9 +41,7 @@ class _Verdict:
 def assess(snapshot: Snapshot, change: Change) -> ChangeRisk:
     def without_ignored(commit: Commit) -> Commit:
         files = [file for file in commit.files if not snapshot.config.ignore.has_path(file.path)]
-        kept, written = (sum(file.code_added for file in some) for some in (files, commit.files))
-        new_names = commit.new_names * kept // written if written else commit.new_names
-        return replace(commit, files=files, rewritten=commit.rewritten if files else {}, new_names=new_names)
+        return replace(commit, files=files)
 
     history, model, labels = snapshot.history, snapshot.risk, snapshot.labels
     whole = without_ignored(change.whole.commit)
@@ -54,6 +52,10 @@ def assess(snapshot: Snapshot, change: Change) -> ChangeRisk:
         if change.head == change.base:
             why = "The base already holds every commit of the head."
         return ChangeRisk(0.0, Level.LOW, "Low risk: nothing to review", [why], "None.", commits, [], [], [])
+
+    if not product_files(whole, snapshot.config.ignore):
+        headline, why = "Low risk: no product code", "Changes no product code."
+        return ChangeRisk(0.0, Level.LOW, headline, [why], "Review as usual.", commits, [], [], model.notes)
 
     verdict = _judge(snapshot, change, whole, _length(snapshot, parts), commits)
     level = model.scale.level(verdict.risk)
@@ -85,12 +87,10 @@ def _judge(
     runs = peer_runs(snapshot.history, length) if length > 1 and not model.is_borrowed else []
     if runs:
         earlier = [combined(snapshot.history, run) for run in runs]
-        scale = build_scale(single.scorer, change_features(snapshot, earlier, [run.start for run in runs]))
+        scale = single.among(change_features(snapshot, earlier, [run.start for run in runs]))
         peers, typical = f"{length}-commit changes here", f"of {length} commits here"
 
     features = change_features(snapshot, [whole], [change.whole.known])
-    if not change.head:
-        features[:, COLUMN["message_words"]] = scale.typical[COLUMN["message_words"]]
     risk, why = float(scale.risk(features)[0]), reasons(scale, features[0], typical)
     if length > 1 and not runs and commits[0].risk < risk:
         # With nothing as long to compare it with, a change is held to be no worse than its worst commit.

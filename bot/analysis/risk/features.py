@@ -1,122 +1,116 @@
-"""The score's features, each from a change and the commits before it."""
+"""The score's features, each from a change's product code and the commits before it."""
 
-import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from posixpath import splitext
-from typing import NamedTuple
 
 import numpy as np
 
-from bot.history.history import History
-from bot.history.records import Commit, FileKind
-from bot.project.stages import Earlier
-from models.risk.features import feature_matrix
+from bot.analysis.risk.bugs import BITS, Bugs
+from bot.analysis.risk.table import FeatureTable, tabulate
+from bot.history.records import Commit
+from bot.project.config import Ignore
+from models.risk.features import FEATURES, RECENT_CHANGES, feature_matrix
+from models.risk.shipped import shipped_model
 
-PRODUCT = (FileKind.PRODUCTION, FileKind.BUILD)
-POSITION_BITS = 28
-# Additive smoothing: each file type starts with this many commits at the repository's rate.
-ASSUMED_COMMITS = 5
-
-
-class OwnFeatures(NamedTuple):
-    """Those that a commit shows by itself."""
-
-    lines_added: int
-    code_added: int
-    growth: int
-    new_names: int
-    file_share: int
-    commits_rewritten: int
-    message_words: int
+USUAL = 100  # Percent.
+# Empirical Bayes: a type, folder or file starts with so many bugs, at the rate of the level above it.
+ASSUMED_BUGS = 1.5
+LARGEST_EXPOSURE = 400  # Lines.
 
 
-@dataclass(frozen=True)
-class FeatureTable:
-    """What no label changes about a list of commits, as arrays, so that an answer costs no pass over them."""
-
-    own: np.ndarray  # A record of OwnFeatures for each commit.
-    touches: np.ndarray  # For each changed file: the commit's index, the file, its type, the code added.
-
-
-def tabulate_history(history: History, earlier: Earlier[FeatureTable] | None) -> FeatureTable:
-    old, kept = earlier or (tabulate([]), 0)
-    new = tabulate(history.commits[kept:], kept)
-    return FeatureTable(
-        np.concatenate([old.own[:kept], new.own]),
-        np.vstack([old.touches[old.touches[:, 0] < kept], new.touches]),
-    )
-
-
-def tabulate(commits: Sequence[Commit], start: int = 0) -> FeatureTable:
-    touches = [
-        (index, file.file_id, _file_type(file.path, file.kind), file.code_added)
-        for index, commit in enumerate(commits, start)
-        for file in commit.files
-    ]
-    own = np.array(list(map(_own_features, commits)), [(name, float) for name in OwnFeatures._fields])
-    return FeatureTable(own, np.array(touches, dtype=np.int64).reshape(-1, 4))
-
-
-def features_of(
-    changes: FeatureTable, known: np.ndarray, past: FeatureTable, is_fix: np.ndarray
-) -> np.ndarray:
+def features_of(changes: FeatureTable, known: np.ndarray, past: FeatureTable, bugs: Bugs) -> np.ndarray:
     """A row of FEATURES for each change, which sees only its `known` first commits of the `past`."""
-    change, file, file_type, code = changes.touches.T
-    _, file_fixes = _earlier(past.touches[:, 0], past.touches[:, 1], is_fix, known[change], file)
-    type_commits, type_fixes = _earlier(
-        past.touches[:, 0], past.touches[:, 2], is_fix, known[change], file_type
-    )
-    # Files count by the code they gain; if none gains any, all count alike.
-    weight = np.where(np.bincount(change, code)[change] > 0, code, 1)
-    earlier_fixes = np.zeros(len(known))
-    np.maximum.at(earlier_fixes, change, np.where(weight, file_fixes, 0.0))
-    overall = (np.r_[0, np.cumsum(is_fix)][known] + 1) / (known + ASSUMED_COMMITS)
-    rate = 100 * (type_fixes + ASSUMED_COMMITS * overall[change]) / (type_commits + ASSUMED_COMMITS)
-    total, weights = (np.bincount(change, values, len(known)) for values in (weight * rate, weight))
-    named = {name: changes.own[name] for name in OwnFeatures._fields}
+    touches = changes.touches
+    change, before = touches["commit"], known[touches["commit"]]
+    type_rate, file_rate = _bug_rates(touches, before, past, bugs)
+    writer, owner = changes.rewrites.T
+    is_known = owner < known[writer]
+    # A file counts by how much of the change is in it.
+    weight = np.sqrt(touches["code_added"] + 0.3 * touches["code_deleted"] + 0.1)
+
+    def total(values: np.ndarray) -> np.ndarray:
+        return np.bincount(change, values, len(known))
+
+    def most(values: np.ndarray) -> np.ndarray:
+        found = np.zeros(len(known))
+        np.maximum.at(found, change, values.astype(float))
+        return found
+
     return feature_matrix(
-        named | {"earlier_fixes": earlier_fixes, "type_fix_rate": np.round(total / np.maximum(weights, 1))}
+        _own_features(changes)
+        | {
+            "fixes_rewritten": np.bincount(
+                writer[is_known], bugs.is_fix[past.original[owner[is_known]]], len(known)
+            ),
+            "file_fixes": most(_recent_fixes(touches, before, past, bugs)),
+            "type_bug_rate": np.round(most(np.maximum(USUAL * type_rate, 1))),
+            "file_bug_rate": np.round(USUAL * total(weight * file_rate) / np.maximum(total(weight), 1e-9)),
+        }
     )
 
 
-def history_features(table: FeatureTable, is_fix: np.ndarray) -> np.ndarray:
-    return features_of(table, np.arange(len(table.own)), table, is_fix)
+def history_features(table: FeatureTable, bugs: Bugs) -> np.ndarray:
+    return features_of(table, np.arange(len(table.original)), table, bugs)
 
 
-def _own_features(commit: Commit) -> OwnFeatures:
-    added = code = growth = share = 0
-    for file in commit.files:
-        added += file.added
-        code += file.code_added
-        if file.kind in PRODUCT:
-            growth += max(file.code_added - file.code_deleted, 0)
-        share = max(
-            share, 100 * file.code_added // max(file.lines_before + file.added - file.deleted, file.added, 1)
-        )
-    return OwnFeatures(
-        lines_added=added,
-        code_added=code,
-        growth=growth,
-        new_names=commit.new_names,
-        file_share=share,
-        commits_rewritten=len(commit.rewritten),
-        message_words=len(commit.message.split()),
-    )
+def shipped_log_odds(commits: Sequence[Commit], ignore: Ignore) -> np.ndarray:
+    """How risky each commit is by its own diff, up to a constant. It needs no history, labels or fitting."""
+    own = _own_features(tabulate(commits, ignore))
+    rows = feature_matrix({feature.name: np.zeros(len(commits)) for feature in FEATURES} | own)
+    return shipped_model().scale.scorer.contributions(rows).sum(axis=1)
 
 
-@lru_cache(maxsize=50_000)
-def _file_type(path: str, kind: FileKind) -> int:
-    return zlib.crc32(f"{kind:d}{splitext(path)[1].lower()}".encode(errors="replace"))
+def _own_features(changes: FeatureTable) -> dict[str, np.ndarray]:
+    touches, count = changes.touches, len(changes.original)
+    names = ("code_added", "new_names", "branches")
+    return {name: np.bincount(touches["commit"], touches[name], count) for name in names}
 
 
-def _earlier(
-    positions: np.ndarray, keys: np.ndarray, is_fix: np.ndarray, known: np.ndarray, wanted: np.ndarray
+class _Totals:
+    """Running totals of weighted events, for each key and up to any position."""
+
+    def __init__(self, keys: np.ndarray, positions: np.ndarray, weights: np.ndarray) -> None:
+        events = keys << BITS | positions
+        order = np.argsort(events)
+        self._events = events[order]
+        # In whole thousandths, so that no total depends on the rounding of those beside it.
+        self._totals = np.r_[0, np.cumsum(np.round(1000 * weights[order]).astype(np.int64))]
+
+    def before(self, keys: np.ndarray, positions: np.ndarray, latest: int | None = None) -> np.ndarray:
+        wanted = keys << BITS | positions
+        order = np.argsort(wanted)  # Searching in order is several times faster.
+        first, end = np.empty((2, len(order)), dtype=np.int64)
+        first[order] = np.searchsorted(self._events, keys[order] << BITS)
+        end[order] = np.searchsorted(self._events, wanted[order])
+        return (self._totals[end] - self._totals[np.maximum(first, end - latest) if latest else first]) / 1000
+
+
+def _recent_fixes(touches: np.ndarray, before: np.ndarray, past: FeatureTable, bugs: Bugs) -> np.ndarray:
+    earlier = past.touches[past.is_original[past.touches["commit"]]]
+    fixes = _Totals(earlier["file"], earlier["commit"], bugs.is_fix[earlier["commit"]])
+    return fixes.before(touches["file"], before, RECENT_CHANGES)
+
+
+def _bug_rates(
+    touches: np.ndarray, before: np.ndarray, past: FeatureTable, bugs: Bugs
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For each wanted key, how many commits before `known` touched it, and how many of those were fixes."""
-    events = np.sort(keys << POSITION_BITS | positions)
-    events = events[np.diff(events, prepend=-1) != 0]
-    fixes = np.r_[0, np.cumsum(is_fix[events % 2**POSITION_BITS])]
-    first, last = (np.searchsorted(events, wanted << POSITION_BITS | limit) for limit in (0, known))
-    return last - first, fixes[last] - fixes[first]
+    """For each touch, the bugs traced to its type of file and to its file, over those expected by size.
+
+    A bug is known from when its fix landed.
+    """
+    commit, count = past.touches["commit"], len(past.original)
+    counts = (past.is_by_person & past.is_original)[commit]
+    exposure = np.sqrt(np.minimum(past.touches["code_added"] + 1, LARGEST_EXPOSURE)) * counts
+    found = bugs.links.fix[bugs.link]
+    weight = bugs.links.weight[bugs.link] * past.is_by_person[commit[bugs.touch]]
+    all_bugs, all_exposure = (
+        np.r_[0, np.cumsum(np.bincount(at, amount, count))][before]
+        for at, amount in ((found, weight), (commit, exposure))
+    )
+    usual = (all_bugs + 1e-9) / (all_exposure + 1)
+    rates = [np.ones(len(touches))]
+    for level in ("type", "folder", "file"):
+        keys, wanted = past.touches[level], touches[level]
+        observed = _Totals(keys[bugs.touch], found, weight).before(wanted, before)
+        expected = _Totals(keys, commit, exposure).before(wanted, before) * usual * rates[-1]
+        rates.append(rates[-1] * (observed + ASSUMED_BUGS) / (expected + ASSUMED_BUGS))
+    return rates[1], rates[-1]

@@ -1,31 +1,33 @@
 """A repository's risk model, fitted to the commits that its fixes are traced back to."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bot.analysis.labels.fixes import FixLabels
-from bot.analysis.risk.features import FeatureTable, history_features
-from models.evaluation.metrics import top_share
-from models.risk.features import FEATURES, SIZE
-from models.risk.outcomes import FEWEST_INDUCING, LinkArrays, Outcomes, has_both_classes, outcomes_at
-from models.risk.scale import FEWEST_COMMITS, RiskScale
+from bot.analysis.risk.bugs import Bugs
+from bot.analysis.risk.features import history_features
+from bot.analysis.risk.table import FeatureTable
+from bot.analysis.risk.track_record import TrackRecord, track_record
+from bot.history.history import History
+from bot.project.stages import Earlier
+from models.risk.features import FEATURES
+from models.risk.outcomes import FEWEST_INDUCING, LinkArrays, Outcomes, outcomes_at
+from models.risk.scale import RiskScale
 from models.risk.tree import Tree
-from models.risk.walk import Walk, loses_to_size
+from models.risk.walk import Fit, Sample, Walk, fit_before, walk_forward
 from models.text import counted
 
-if TYPE_CHECKING:  # Stored scores and weights are read without scikit-learn.
-    from models.risk.classifier import RiskClassifier
+PATIENCE_WITH_ANSWERS = 2  # So that no one answer can tip a tree that the walk only just kept.
 
 
 @dataclass(frozen=True)
 class RiskModel:
+    fit: Fit
     scale: RiskScale
-    by_size: bool
+    bugs: Bugs
     outcomes: Outcomes
     scores: np.ndarray
-    track_record: str
+    record: TrackRecord | None
 
     @property
     def tree(self) -> Tree:
@@ -33,14 +35,20 @@ class RiskModel:
 
     @property
     def is_borrowed(self) -> bool:
-        """The history is too short to compare changes with, so other projects' commits stand in."""
-        return len(self.scores) < FEWEST_COMMITS
+        """The history has too little to compare changes with, so other projects' commits stand in."""
+        return self.fit.own_tree is None
+
+    @property
+    def track_record(self) -> str:
+        if self.record is None:
+            return "No track record yet: too few commits have been linked to a later fix."
+        return self.record.sentence
 
     @property
     def notes(self) -> list[str]:
         commits, suspected = len(self.scores), int(self.outcomes.inducing.sum())
-        if self.by_size:
-            return ["Ranked by size: on this repository's past, lines added did better than the model."]
+        if self.fit.by_size:
+            return ["Ranked by size: on this repository's past, lines of code did better than the model."]
         if self.is_borrowed or suspected < FEWEST_INDUCING:
             return [
                 f"The model has little to go on here: {counted(commits, 'commit')}, {suspected} of them "
@@ -49,39 +57,39 @@ class RiskModel:
         return []
 
 
-@dataclass(frozen=True)
-class TrainingSet:
-    features: np.ndarray
-    outcomes: Outcomes
+def training_sample(table: FeatureTable, bugs: Bugs) -> Sample:
+    return Sample(history_features(table, bugs), table.is_by_person & table.is_original, bugs.links)
 
 
-def training_set(table: FeatureTable, links: LinkArrays, labels: FixLabels) -> TrainingSet:
-    """A commit is inducing when a commit labelled as a fix has a link to it."""
-    return TrainingSet(
-        history_features(table, labels.is_fix), outcomes_at(len(table.own), links, labels.is_fix)
+def walk_history(_: History, sample: Sample, earlier: Earlier[Walk] | None) -> Walk:
+    return walk_forward(sample, *(earlier or ()))
+
+
+def fit_risk_model(
+    _: History,
+    table: FeatureTable,
+    links: LinkArrays,
+    bugs: Bugs,
+    walk: Walk,
+    earlier: Earlier[RiskModel] | None,
+) -> RiskModel:
+    """The walk's last model, fitted again only if answers have changed what it learned from.
+
+    Between the walk's stages a new commit is only scored, with a history that is up to date.
+    """
+    sample, last = training_sample(table, bugs), walk.fits[-1]
+    reusable = [last, earlier.value.fit] if earlier and earlier.commits >= last.start else [last]
+    fit = fit_before(
+        last.start, sample, last.by_size, last.own_tree, *reusable, patience=PATIENCE_WITH_ANSWERS
     )
 
-
-def fit_risk_model(training: TrainingSet, walk: Walk) -> "RiskClassifier":
-    from models.risk.classifier import RiskClassifier
-
-    features, outcomes = training.features, training.outcomes
-    by_size = loses_to_size(walk.model_score, features[:, SIZE], outcomes)
-    return RiskClassifier(by_size).fit(features, outcomes.inducing, outcomes.weight)
-
-
-def score_commits(model: "RiskClassifier", training: TrainingSet, walk: Walk) -> RiskModel:
-    features, outcomes = training.features, training.outcomes
-    tree = model.scale_.tree.tallied(features[outcomes.settled], outcomes.inducing[outcomes.settled])
-    tree = tree.worded(lambda cue: f"it {FEATURES[cue.feature].wording(cue.above)}")
-    scores, track_record = model.predict_proba(features)[:, 1], _track_record(training, walk)
-    return RiskModel(replace(model.scale_, tree=tree), model.by_size, outcomes, scores, track_record)
-
-
-def _track_record(training: TrainingSet, walk: Walk) -> str:
-    settled = training.outcomes.settled
-    truth = training.outcomes.inducing[settled]
-    if not has_both_classes(truth):
-        return "No track record yet: too few commits have been linked to a later fix."
-    ours, size = (top_share(truth, score[settled]) for score in (walk.risk, training.features[:, SIZE]))
-    return f"In a backtest, the top 20% held {ours:.0%} of later-fixed commits; by size alone, {size:.0%}."
+    outcomes = outcomes_at(len(sample.features), bugs.links)
+    outcomes = replace(outcomes, inducing=outcomes.inducing[table.original])
+    tree = fit.scale.tree.worded(lambda cue: f"it {FEATURES[cue.feature].wording(cue.above)}")
+    if not tree.tallies:
+        rows = outcomes.settled & table.alters_product
+        tree = tree.tallied(sample.features[rows], outcomes.inducing[rows])
+    record = track_record(table, links, outcomes, walk.risk)
+    return RiskModel(
+        fit, replace(fit.scale, tree=tree), bugs, outcomes, fit.scale.risk(sample.features), record
+    )

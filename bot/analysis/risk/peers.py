@@ -50,13 +50,10 @@ def combined(history: History, run: range) -> Commit:
                 deleted=before.deleted + file.deleted,
                 code_added=before.code_added + file.code_added,
                 code_deleted=before.code_deleted + file.code_deleted,
+                code_moved=before.code_moved + file.code_moved,
+                new_names=before.new_names + file.new_names,
+                branches=before.branches + file.branches,
+                rewritten=before.rewritten + file.rewritten,
             )
         files[file.file_id] = file
-    rewritten = {
-        owner: lines for commit in commits for owner, lines in commit.rewritten.items() if owner < run.start
-    }
-    message = "\n\n".join(commit.message.strip() for commit in commits)
-    new_names = sum(commit.new_names for commit in commits)
-    return replace(
-        commits[-1], files=list(files.values()), rewritten=rewritten, message=message, new_names=new_names
-    )
+    return replace(commits[-1], files=list(files.values()))

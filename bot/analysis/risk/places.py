@@ -7,9 +7,8 @@ from math import log1p
 import numpy as np
 
 from bot.analysis.labels.fixes import FixLabels
-from bot.analysis.risk.features import PRODUCT
 from bot.history.history import History
-from bot.history.records import Commit, FileChange, FileKind, Rewrite
+from bot.history.records import PRODUCT_KINDS, Commit, FileChange, FileKind, Rewrite
 
 MOST_FILES = 5
 MOST_ANNOTATIONS = 5
@@ -85,7 +84,7 @@ def rewritten_fixes(
     paths = {
         file.path
         for file in change.files
-        if file.kind in PRODUCT and file.status != "D" and file.code_deleted
+        if file.kind in PRODUCT_KINDS and file.status != "D" and file.code_deleted
     }
 
     longest_last = sorted(rewrites, key=lambda rewrite: rewrite.end_line - rewrite.start_line)
@@ -105,5 +104,5 @@ def rewritten_fixes(
 
 
 def _is_focused(fix: Commit) -> bool:
-    files = [file for file in fix.files if file.kind in PRODUCT]
+    files = [file for file in fix.files if file.kind in PRODUCT_KINDS]
     return len(files) <= FOCUSED_FILES and sum(file.code_added for file in files) <= FOCUSED_LINES

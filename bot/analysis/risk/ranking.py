@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bot.analysis.risk.features import features_of, tabulate
+from bot.analysis.risk.features import features_of
 from bot.analysis.risk.reasons import reasons
+from bot.analysis.risk.table import tabulate
 from bot.analysis.snapshot import Snapshot
 from bot.analysis.topics.types import main_types
 from bot.history.records import Commit
@@ -53,5 +54,8 @@ def rank_commits(snapshot: Snapshot, commits: Sequence[Commit], known: Sequence[
 
 def change_features(snapshot: Snapshot, changes: Sequence[Commit], known: Sequence[int]) -> np.ndarray:
     return features_of(
-        tabulate(changes), np.array(known, dtype=int), snapshot.feature_table, snapshot.labels.is_fix
+        tabulate(changes, snapshot.config.ignore),
+        np.array(known, dtype=int),
+        snapshot.feature_table,
+        snapshot.risk.bugs,
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from models.risk.features import FEATURES
+from models.risk.features import FEATURES, has_product
 from models.risk.scale import RiskScale
 from models.risk.tree import Tree, phrase
 
@@ -10,7 +10,7 @@ MOST_FACTS = 3
 SMALLEST_PUSH = 0.15  # In log-odds.
 FEWEST_TO_QUOTE = 20
 # These say much the same thing, so one of them is enough.
-SIZES = {"lines_added", "code_added", "growth", "new_names"}
+SIZES = {"code_added", "new_names"}
 
 
 def reasons(scale: RiskScale, row: np.ndarray, peers: str) -> list[str]:
@@ -18,6 +18,8 @@ def reasons(scale: RiskScale, row: np.ndarray, peers: str) -> list[str]:
 
     `peers` follows the word "typical".
     """
+    if not has_product(row):
+        return ["Changes no product code."]
     taken = int(scale.tree.exit_taken(row[None])[0])
     cue = scale.tree.exits[taken]
     rule = f"rule: {cue.comparison} {_amount(cue.feature, cue.threshold)}"
@@ -39,9 +41,7 @@ def _pushing(scale: RiskScale, row: np.ndarray, upwards: bool) -> list[int]:
     return [
         column
         for column in np.argsort(-push).tolist()
-        # A negative weight only corrects for a related feature, and would read as nonsense.
-        if push[column] >= SMALLEST_PUSH and scale.scorer.rises_with(column)
-        if (floor := FEATURES[column].notable_from) is None or (upwards and row[column] >= floor)
+        if push[column] >= SMALLEST_PUSH and (not upwards or row[column] > FEATURES[column].notable_above)
     ]
 
 

@@ -5,16 +5,16 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
-from itertools import compress
+from itertools import compress, islice
 
-import numpy as np
-
+from bot.analysis.snapshot import Snapshot
 from bot.analysis.topics.types import count_main_types
 from bot.history.history import History
 from bot.history.order import DAY
 from bot.history.records import Commit, FileChange, FileKind
 
 _MOST_PERIODS = 16
+_NOT_WRITTEN_HERE = (FileKind.VENDORED, FileKind.GENERATED, FileKind.DATA)
 _YEAR_1980 = 315_532_800
 
 
@@ -73,24 +73,26 @@ def mix_over_time(commits: Sequence[Commit], main_types: Sequence[str]) -> list[
     ]
 
 
-def busiest_files(
-    commits: Sequence[Commit], is_fix: np.ndarray, limit: int = 10
-) -> tuple[list[BusyFile], list[BusyFile]]:
-    """The files most often changed and most often fixed, among those that still exist."""
+def busiest_files(snapshot: Snapshot, limit: int = 10) -> tuple[list[BusyFile], list[BusyFile]]:
+    """The files most often changed, and the product's most often fixed, among those that still exist."""
+    table, ignore = snapshot.feature_table, snapshot.config.ignore
+    commits = list(compress(snapshot.history.commits, table.is_original))
     latest: dict[int, FileChange] = {file.file_id: file for commit in commits for file in commit.files}
     changes = Counter(file.file_id for commit in commits for file in commit.files)
-    fixes = Counter(file.file_id for commit in compress(commits, is_fix) for file in commit.files)
+    fixes = Counter(table.touches["file"][snapshot.risk.bugs.is_fix[table.touches["commit"]]].tolist())
 
-    def top(counts: Counter[int], *left_out: FileKind) -> list[BusyFile]:
+    def top(counts: Counter[int]) -> list[BusyFile]:
         files = (latest[file_id] for file_id, _ in counts.most_common())
-        kept = [file for file in files if file.status != "D" and file.kind not in left_out][:limit]
-        return [BusyFile(file.path, changes[file.file_id], fixes[file.file_id]) for file in kept]
+        kept = (
+            file
+            for file in files
+            if file.status != "D" and file.kind not in _NOT_WRITTEN_HERE and not ignore.has_path(file.path)
+        )
+        return [
+            BusyFile(file.path, changes[file.file_id], fixes[file.file_id]) for file in islice(kept, limit)
+        ]
 
-    not_written_here = (FileKind.VENDORED, FileKind.GENERATED, FileKind.DATA)
-    # A fix also touches the changelog and the tests, which is not where its bug was.
-    return top(changes, *not_written_here), top(
-        fixes, *not_written_here, FileKind.DOCUMENTATION, FileKind.TEST
-    )
+    return top(changes), top(fixes)
 
 
 def _day(commit: Commit) -> date:

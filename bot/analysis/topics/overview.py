@@ -37,7 +37,7 @@ class Topics:
 def find_topics(snapshot: Snapshot, types: list[CommitTypes], themes: Themes) -> Topics:
     history = snapshot.history
     main_types = [found.main for found in types]
-    most_changed, most_fixed = busiest_files(history.commits, snapshot.labels.is_fix)
+    most_changed, most_fixed = busiest_files(snapshot)
     return Topics(
         statistics=statistics(history),
         main_types=count_main_types(main_types),

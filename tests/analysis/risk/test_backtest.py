@@ -56,14 +56,21 @@ def test_the_figures_are_those_of_the_predictions(grown, emblem, predictions):
     rows = predictions(grown)[: evaluation["commits"]]
     assert len(rows) < 400
     truth = [int(row["inducing"]) for row in rows]
-    for ranker, column in (("emblem", "score"), ("lines_added", "lines_added")):
+    measures, sizes = evaluation["measures"], ("lines_added", "product_lines_added")
+    for ranker, column in (("emblem", "score"), *zip(sizes, sizes, strict=True)):
         auc = roc_auc_score(truth, [float(row[column]) for row in rows])
-        assert evaluation["measures"][ranker]["auc"] == pytest.approx(auc)
-        assert f"{evaluation['measures'][ranker]['top20']:.0%}" in result["track_record"]
+        assert measures[ranker]["auc"] == pytest.approx(auc)
+    better = max(measures[size]["top20"] for size in sizes)
+    assert better > measures["lines_added"]["top20"]
+    assert result["track_record"].endswith(
+        f"held {measures['emblem']['top20']:.0%} of later-fixed commits, "
+        f"against {better:.0%} by product lines added."
+    )
     assert evaluation["measures"]["emblem"]["auc"] > evaluation["measures"]["lines_added"]["auc"]
     assert list(evaluation["bands"][0]["measures"]) == [
         "emblem",
         "lines_added",
+        "product_lines_added",
         "smallest_first",
         "paper_tree",
     ]
