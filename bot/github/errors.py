@@ -10,9 +10,10 @@ class GitHubError(EmblemError):
 class Refused(GitHubError):
     """Asking again would get the same answer."""
 
-    def __init__(self, status: int, message: str) -> None:
-        super().__init__(message)
+    def __init__(self, status: int, message: str, needs: str = "") -> None:
+        super().__init__(message + (f" (needs {needs})" if needs else ""))
         self.status = status
+        self.needs = needs  # The permissions that the endpoint accepts, if GitHub says.
 
 
 class NotInstalled(Refused):

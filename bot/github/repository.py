@@ -21,7 +21,6 @@ class RepositoryApi:
         self._installation_id = installation_id
         self._github_id = github_id
         self._path = f"/repos/{name}"
-        self._client: Client | None = None
         self.web_url = f"{app.github_url}/{name}"
 
     def token(self, renew: bool = False) -> str:
@@ -42,6 +41,19 @@ class RepositoryApi:
     def pull(self, number: int) -> dict[str, Any]:
         return self._request("GET", f"/pulls/{number}")
 
+    def merge_commit(self, number: int) -> str | None:
+        """What a merged pull request landed as. From API version 2026-03-10, only its events say."""
+        if sha := self.pull(number).get("merge_commit_sha"):
+            return sha
+        events = self._authorised(lambda client: list(client.pages(f"{self._path}/issues/{number}/events")))
+        return next((event["commit_id"] for event in events if event["event"] == "merged"), None)
+
+    def stop_automatic_suites(self) -> None:
+        """GitHub opens a suite on each push. One that gets no check stays queued, and stalls merge bots."""
+        app_id = self._app.app_id if self._app.app_id.isdecimal() else self._app.describe()["id"]
+        choice = {"auto_trigger_checks": [{"app_id": int(app_id), "setting": False}]}
+        self._request("PATCH", "/check-suites/preferences", choice)
+
     def create_check(self, name: str, sha: str, key: str, content: dict[str, Any]) -> int:
         """Checks are only ever created finished, so a crash cannot leave one pending."""
         run = {"name": name, "head_sha": sha, "external_id": key, "status": "completed"}
@@ -56,7 +68,13 @@ class RepositoryApi:
         return self._find(path, lambda run: run.get("external_id") == key, "check_runs", **query)
 
     def issue(self, number: int) -> dict[str, Any]:
-        return self._request("GET", f"/issues/{number}")
+        """GitHub redirects to a transferred issue, which must not pass for one of this repository's."""
+        issue = self._request("GET", f"/issues/{number}")
+        home = issue.get("repository_url", "").partition("/repos/")[2].lower()
+        is_elsewhere = home and f"/repos/{home}" != self._path.lower()  # Or the repository was renamed.
+        if issue["number"] != number or (is_elsewhere and home != self.describe()["full_name"].lower()):
+            raise Refused(410, f"issue {number} was transferred")
+        return issue
 
     def create_issue(self, title: str, body: str) -> int:
         return self._request("POST", "/issues", {"title": title, "body": body})["number"]
@@ -107,11 +125,4 @@ class RepositoryApi:
         return self._authorised(lambda client: client.request(verb, self._path + path, body))
 
     def _authorised(self, call: Callable[[Client], T]) -> T:
-        self._client = self._client or self._app.installation_client(self._installation_id, self.token())
-        try:
-            return call(self._client)
-        except Refused as error:
-            if error.status != 401:
-                raise
-        self._client = self._app.installation_client(self._installation_id, self.token(renew=True))
-        return call(self._client)
+        return self._app.as_installation(self._installation_id, self._github_id, call)

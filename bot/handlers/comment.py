@@ -7,7 +7,7 @@ from bot.github.errors import Refused
 from bot.github.payloads import Payload, Thread
 from bot.handlers.common.changes import current_pull, pull_change
 from bot.handlers.common.commands import parse_commands
-from bot.handlers.common.posting import post_comment
+from bot.handlers.common.posting import post_reply
 from bot.handlers.common.recording import AnswerDetails, Subject, WholePull, find_by_prefix, learn, record
 from bot.handlers.common.report import refresh
 from bot.handlers.context import JobContext
@@ -51,7 +51,7 @@ def on_comment(context: JobContext, comment: Comment) -> None:
         refresh(context, snapshot, Refresh("command"))
     if reply:
         with suppress(Refused):  # The conversation may be locked.
-            post_comment(context, f"reply:{comment.comment_id}", comment.thread, reply)
+            post_reply(context, f"reply:{comment.comment_id}", comment.thread, reply)
     if words != {"help"}:
         with suppress(Refused):  # The comment may be deleted.
             context.api.react(comment.thread, comment.comment_id, reaction)

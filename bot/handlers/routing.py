@@ -87,6 +87,14 @@ def routed_events() -> list[str]:
     return sorted({each.event for each in _routes})
 
 
+def is_routed(event: str, action: str | None) -> bool:
+    """With None, for any action."""
+    _load_handlers()
+    return any(
+        each.event == event and (not each.actions or not action or action in each.actions) for each in _routes
+    )
+
+
 def jobs_for(engine: Engine, guid: str, event: str, payload: Payload) -> list[Job]:
     _load_handlers()
     for each in _routes:

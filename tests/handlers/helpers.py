@@ -85,4 +85,6 @@ def sha_in(box):
 
 
 def writes(hub):
-    return [(verb, path) for verb, path, *_ in hub.requests if verb != "GET" and path.startswith("/repos/")]
+    """Those that people can see."""
+    sent = [(verb, path) for verb, path, *_ in hub.requests if verb != "GET" and path.startswith("/repos/")]
+    return [(verb, path) for verb, path in sent if not path.endswith("/preferences")]

@@ -107,11 +107,12 @@ def test_revoked_and_expiring_tokens_are_renewed(app, hub, installed, work):
     assert len(hub.tokens) > 1
 
 
-def test_a_missing_permission_is_not_retried(hub, installed, work):
+def test_a_missing_permission_is_not_retried(app, hub, hosted, work):
     hub.permissions = hub.permissions | {"checks": "read"}
+    hosted.install()
     commit_unclear(work)
     hub.requests.clear()
-    installed.push()
+    hosted.push()
     assert [status for *_, status in hub.requests] == [403]
 
 

@@ -133,4 +133,4 @@ def test_an_answer_stays_in_its_repository(app, hub, installed, work):
     installed.comment(work.head, "/emblem fix")
     assert answers(app.engine, installed)
     assert not answers(app.engine, twin)
-    assert {tuple(scope) for _, scope in hub.tokens.values()} == {(installed.id,), (twin.id,)}
+    assert {tuple(grant.narrowed) for grant in hub.tokens.values()} == {(installed.id,), (twin.id,)}

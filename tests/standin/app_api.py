@@ -64,9 +64,10 @@ def mint(installation):
     if not installed >= set(narrowed or ()):
         abort(422, "There is at least one repository that does not exist or is not accessible")
     token = f"ghs_{secrets.token_hex(30)}"
-    g.hub.tokens[token] = installation, narrowed
+    g.hub.tokens[token] = rules.Grant(installation, narrowed, g.hub.permissions, list(g.hub.token_lag))
     expires = datetime.now(UTC) + timedelta(seconds=g.hub.token_lifetime)
-    return {"token": token, "expires_at": expires.strftime("%Y-%m-%dT%H:%M:%SZ")}, 201
+    stated = expires.strftime("%Y-%m-%dT%H:%M:%SZ")
+    return {"token": token, "expires_at": stated, "permissions": g.hub.permissions}, 201
 
 
 @app_api.get("/installation/repositories")
@@ -76,8 +77,7 @@ def repositories():
 
 @app_api.get("/app/hook/deliveries")
 def deliveries():
-    fields = "id", "guid", "event", "status_code", "delivered_at"
-    return rules.page([{key: d[key] for key in fields} for d in g.hub.deliveries[::-1]], cursor="cursor")
+    return rules.page(g.hub.deliveries[::-1], cursor="cursor", shape=shapes.delivery)
 
 
 @app_api.post("/app/hook/deliveries/<int:delivery_id>/attempts")

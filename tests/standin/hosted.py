@@ -19,6 +19,9 @@ class Hosted:
         self.default_branch = self.git("symbolic-ref", "--short", "HEAD")
         self.has_issues, self.archived, self.installed = True, False, True
         self.issues, self.pulls, self.comments, self.check_runs = {}, {}, [], []
+        self.is_public, self.former_names, self.suite_preferences = False, [], []
+        self.transferred = {}  # An issue's number -> the path of what it became.
+        self.commit_lag = 0  # So many requests about a commit do not find it yet.
         self.reactions = {}  # Comment id -> the App's reactions.
 
     def git(self, *args):
@@ -80,8 +83,9 @@ class Hosted:
         return self.send("push", ref=ref, before=before, after=after, pusher={"name": "ada"}, **flags, **rest)
 
     def add_issue(self, author, title, body="", labels=()):
-        number = max(self.issues, default=0) + 1
+        number = max([*self.issues, *self.transferred], default=0) + 1
         self.issues[number] = shapes.issue(number, author, title, body, labels)
+        self.issues[number]["repository_url"] = f"{self.hub.url}/api/v3/repos/{self.name}"
         return self.issues[number]
 
     def open_pull(self, revision="HEAD", base=None, by="stranger", body="", labels=()):
@@ -144,7 +148,13 @@ class Hosted:
         issue |= {"body": body, "updated_at": shapes.now()}
         return self.send("issues", by, action="edited", issue=issue, changes={"body": {"from": previous}})
 
+    def transfer_issue(self, number, target):
+        issue = self.issues.pop(number)
+        moved = target.add_issue(issue["user"]["login"], issue["title"], issue["body"])
+        self.transferred[number] = f"{target.name}/issues/{moved['number']}"
+
     def rename(self, name):
+        self.former_names.append(self.name)
         previous, self.name = self.name.partition("/")[2], name
         return self.send("repository", action="renamed", changes={"repository": {"name": {"from": previous}}})
 

@@ -8,6 +8,7 @@ import time
 from flask import Blueprint, Flask, Response, abort, g, jsonify, request
 from werkzeug.exceptions import HTTPException
 
+from tests.standin import rules, shapes
 from tests.standin.app_api import app_api
 from tests.standin.registration import registration
 from tests.standin.repository_api import repository_api
@@ -22,13 +23,14 @@ def create_service(hub):
     api.register_blueprint(app_api)
     api.register_blueprint(repository_api)
     api.before_request(_spoil_request)
+    api.before_request(_choose_version)
     api.after_request(_spoil_reply)
     api.teardown_request(_finish)
     service.before_request(lambda: setattr(g, "hub", hub))
     service.register_blueprint(api)
     service.register_blueprint(site)
     service.register_blueprint(registration)
-    service.register_error_handler(HTTPException, lambda error: ({"message": error.description}, error.code))
+    service.register_error_handler(HTTPException, lambda error: (shapes.error(error.description), error.code))
     return service
 
 
@@ -47,7 +49,14 @@ def _spoil_request():
     return None if applied else g.spoiled
 
 
+def _choose_version():
+    g.version = request.headers.get("X-GitHub-Api-Version", g.hub.versions[0])
+    if g.version not in g.hub.versions:
+        rules.refuse(400, "Bad Request", errors=f'"{g.version}" is not a supported version.')
+
+
 def _spoil_reply(response):
+    g.hub.replies.append(None if g.spoiled else response.data)
     response = g.spoiled or response
     path, body = request.path.removeprefix("/api/v3"), request.get_json(silent=True)
     g.hub.requests.append((request.method, path, request.args.to_dict(), body, response.status_code))

@@ -32,6 +32,14 @@ def node(id_, link_names="html"):
     return {"id": id_, "node_id": f"node{id_}", "url": URL} | links(link_names)
 
 
+def without(shape, key):
+    return {name: value for name, value in shape.items() if name != key}
+
+
+def error(message):
+    return {"message": message, "documentation_url": URL}
+
+
 def dated():
     return each("created_at updated_at", now())
 
@@ -43,6 +51,7 @@ def user(login):
 
 def app(permissions, events):
     named = {"slug": BOT.removesuffix("[bot]"), "name": "Emblem", "description": "", "owner": user("acme")}
+    events = [event for event in events if event != "installation_target"]  # Global events are not listed.
     return node(APP_ID, "html external") | dated() | named | {"permissions": permissions, "events": events}
 
 
@@ -86,6 +95,26 @@ def reactions():
     return {"url": URL} | each("total_count +1 -1 laugh confused heart hooray eyes rocket", 0)
 
 
+def reaction(id_, content):
+    return {"id": id_, "node_id": "R", "user": user(BOT), "content": content, "created_at": now()}
+
+
+def issue_event(name, sha):
+    about = {"event": name, "commit_id": sha, "commit_url": URL, "performed_via_github_app": None}
+    return node(1, "") | about | {"actor": user("maintainer"), "created_at": now()}
+
+
+def delivery(attempt):
+    status = attempt["status_code"]
+    return (
+        {key: attempt[key] for key in ("id", "guid", "event", "status_code", "delivered_at")}
+        | {"status": f"Invalid HTTP Response: {status}" if status else "failed to connect"}
+        | ({"status": "OK"} if 200 <= status < 300 else {})
+        | {"action": attempt["payload"].get("action"), "redelivery": False, "duration": 0.1}
+        | each("installation_id repository_id", None)
+    )
+
+
 def post(id_, author, body, link_names):
     via = {"performed_via_github_app": app({}, []) if author == BOT else None}
     written = {"user": user(author), "body": body, "author_association": "NONE", "reactions": reactions()}
@@ -114,7 +143,7 @@ def pull(hosted, about, head, base):
 
     hrefs = each("comments commits statuses html issue review_comments review_comment self", {"href": URL})
     return (
-        {key: value for key, value in about.items() if key != "pull_request"}
+        without(about, "pull_request")
         | links("commits diff issue patch review_comment review_comments statuses")
         | {"head": side(*head), "base": side(*base), "_links": hrefs, "mergeable_state": "unknown"}
         | each("merge_commit_sha merged_at merged_by auto_merge mergeable", None)

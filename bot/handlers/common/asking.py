@@ -40,7 +40,7 @@ def ask(
     settings = snapshot.config.questions
     by_comment = settings.ask == "comments"
     key = (COMMENT_KEY if by_comment else CHECK_KEY) + head
-    if settings.ask == "never" or is_posted(context, key):
+    if settings.ask == "never" or is_posted(context, key) or is_posted(context, CHECK_KEY + head):
         return
     questions = context.posts.questions(key)
     if not questions:
@@ -53,9 +53,12 @@ def ask(
             return
         context.posts.set_questions(key, questions)
     if by_comment:
-        post_comment(context, key, thread, questions_comment(questions, context.commit_url))
-    else:
-        post_check(context, key, LABEL_CHECK, head, _content(context, snapshot, questions))
+        with suppress(Refused):  # On a commit, GitHub may want a permission that the App does not ask for.
+            post_comment(context, key, thread, questions_comment(questions, context.commit_url))
+            return
+        context.posts.set_questions(key, [])
+        context.posts.set_questions(CHECK_KEY + head, questions)
+    post_check(context, CHECK_KEY + head, LABEL_CHECK, head, _content(context, snapshot, questions))
 
 
 def given_verdicts(context: JobContext, snapshot: Snapshot, questions: Sequence[Asked]) -> dict[str, Verdict]:

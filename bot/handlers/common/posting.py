@@ -1,13 +1,17 @@
 """Writes to GitHub that happen once, however often a job is repeated."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
-from bot.github.errors import Refused
+from bot.github.errors import Refused, Unavailable
 from bot.github.payloads import Thread
 from bot.handlers.context import JobContext
+from bot.views.github.checks import check
 
 REPORT_KEY = "report"
+SUITES_KEY = "suites"
+REPLY_CHECK = "emblem / reply"
 
 
 def is_posted(context: JobContext, key: str) -> bool:
@@ -63,3 +67,22 @@ def post_comment(context: JobContext, key: str, thread: Thread, body: str) -> No
         lambda: context.api.create_comment(thread, f"{body}\n\n{marker}"),
         lambda since: context.api.find_comment(thread, marker, since),
     )
+
+
+def post_reply(context: JobContext, key: str, thread: Thread, body: str) -> None:
+    """GitHub may refuse a comment on a commit, and a check on that commit then carries the reply."""
+    try:
+        post_comment(context, key, thread, body)
+    except Refused:
+        if not thread.sha:
+            raise
+        post_check(context, key, REPLY_CHECK, thread.sha, check("neutral", "Reply to your command", body))
+
+
+def stop_automatic_suites(context: JobContext) -> None:
+    """Once for each repository. Nothing depends on it, so a failure waits for the next report."""
+    if context.posts.get(SUITES_KEY) is None:
+        with suppress(Unavailable):
+            with suppress(Refused):
+                context.api.stop_automatic_suites()
+            context.posts.begin(SUITES_KEY, "", {})

@@ -5,7 +5,14 @@ from bot.analysis.snapshot import Snapshot
 from bot.github.errors import Refused
 from bot.github.payloads import Thread
 from bot.handlers.common.asking import as_asked, given_verdicts
-from bot.handlers.common.posting import REPORT_KEY, is_posted, post_check, post_comment, post_once
+from bot.handlers.common.posting import (
+    REPORT_KEY,
+    is_posted,
+    post_check,
+    post_comment,
+    post_once,
+    stop_automatic_suites,
+)
 from bot.handlers.context import JobContext
 from bot.handlers.tasks import Refresh
 from bot.history.order import DAY
@@ -34,6 +41,7 @@ def refresh(context: JobContext, snapshot: Snapshot, task: Refresh) -> None:
     config = snapshot.config
     if context.tracked.pushed_tip is None:
         context.update_tracked(pushed_tip=snapshot.history.tip)
+    stop_automatic_suites(context)
     if not (config.enabled and config.report.enabled):
         return
     try:
