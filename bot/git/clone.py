@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -112,6 +112,15 @@ class Clone:
 
     def point_head_at(self, ref: str) -> None:
         self.run("symbolic-ref", "HEAD", ref)
+
+    def pull_numbers(self) -> set[int]:
+        """The pull requests whose heads a mirror holds."""
+        names = text(self.run("for-each-ref", "--format=%(refname)", "refs/pull/"))
+        return set(map(int, re.findall(r"^refs/pull/(\d+)/head$", names, re.MULTILINE)))
+
+    def delete_pull_refs(self, numbers: Iterable[int]) -> None:
+        commands = "".join(f"delete refs/pull/{number}/head\n" for number in numbers)
+        git(*self.location, "update-ref", "--stdin", stdin=commands.encode())
 
     def is_intact(self) -> bool:
         try:

@@ -12,9 +12,8 @@ from bot.handlers.common.posting import post_check
 from bot.handlers.common.recording import AnswerDetails, Subject, WholePull, find_by_prefix, learn, record
 from bot.handlers.common.report import refresh
 from bot.handlers.context import JobContext
-from bot.handlers.pull_request import check_pull
 from bot.handlers.routing import handles, route
-from bot.handlers.tasks import CheckRisk, Press, Pull, Refresh, Rerun
+from bot.handlers.tasks import CheckRisk, Job, Press, Pull, Refresh, Rerun
 from bot.views.github.checks import (
     LABEL_CHECK,
     REPORT_CHECK,
@@ -73,7 +72,8 @@ def on_rerun(context: JobContext, task: Rerun) -> None:
         post = newest.get(RISK_CHECK)
         pull = msgspec.convert(post.details["pull"], Pull) if post else Pull(0, task.sha, None, None)
         # A new run, because updating one would repeat its annotations.
-        check_pull(context, snapshot, CheckRisk(pull, again=True))
+        job = context.job
+        context.follow_ups.append(Job(f"{job.id}:risk", job.origin, CheckRisk(pull, again=True)))
     if LABEL_CHECK in names and LABEL_CHECK in newest:
         redraw_check(context, snapshot, newest[LABEL_CHECK].key)
     if SETTINGS_CHECK in names:

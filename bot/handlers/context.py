@@ -2,8 +2,9 @@
 
 import math
 import time
-from collections import OrderedDict
-from threading import BoundedSemaphore, Lock
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
 
 import msgspec
 from sqlalchemy import Engine
@@ -11,55 +12,56 @@ from sqlalchemy import Engine
 from bot.analysis import pipeline
 from bot.analysis.snapshot import Snapshot
 from bot.git import mirror
-from bot.git.clone import Clone
 from bot.github.app import GitHubApp
 from bot.github.credentials import Credentials
-from bot.github.errors import Unavailable
 from bot.github.repository import RepositoryApi
 from bot.handlers.tasks import Job, Origin, Refresh
 from bot.project.config import RepoConfig
-from bot.project.project import Project, mirror_directory
+from bot.project.mirrors import MirrorProjects, is_scanned, mark_scanned
 from bot.settings import Settings
 from bot.store.posts import Posts
 from bot.store.tracked import Tracked, update_tracked
 
-PROJECTS_IN_MEMORY = 24
-FIRST_SCANS_AT_ONCE = 4  # Half the queue's threads, so that a large installation leaves room for other work.
 REFRESH_DELAY = 3  # Answers given within this many seconds share one refresh.
+SHORT_SCAN = 250  # Commits. A longer scan would keep the interpreter from other repositories' checks.
+
+
+class ScanNeeded(Exception):
+    """The job must wait for a long scan, after which it runs again from its start."""
 
 
 class Runtime:
     """What jobs share."""
 
-    def __init__(self, settings: Settings, engine: Engine, credentials: Credentials) -> None:
+    def __init__(
+        self, settings: Settings, engine: Engine, credentials: Credentials, queues_scans: bool = False
+    ) -> None:
+        """Without `queues_scans`, a job makes even a long scan itself."""
         self.settings = settings
         self.engine = engine
         self.app = GitHubApp(settings.github_url, credentials)
-        self.first_scans = BoundedSemaphore(FIRST_SCANS_AT_ONCE)
-        self._projects: OrderedDict[int, Project] = OrderedDict()
-        self._lock = Lock()
-
-    def project(self, tracked: Tracked) -> Project:
-        """The most lately used ones stay in memory, with their history and models."""
-        settings, repository = self.settings, tracked.repository
-        with self._lock:
-            project = self._projects.pop(tracked.github_id, None)
-            if project is None or project.repository != repository:
-                project = Project(
-                    settings, self.engine, repository, Clone.mirror(mirror_directory(settings, repository))
-                )
-            self._projects[tracked.github_id] = project
-            if len(self._projects) > PROJECTS_IN_MEMORY:
-                self._projects.popitem(last=False)
-        return project
-
-    def drop_project(self, github_id: int) -> None:
-        with self._lock:
-            self._projects.pop(github_id, None)
+        self.queues_scans = queues_scans
+        self.projects = MirrorProjects(settings, engine)
 
 
 def stored_config(tracked: Tracked) -> RepoConfig:
-    return msgspec.convert(tracked.config, RepoConfig)
+    """Another version may have stored it, so a setting that this one cannot read takes its default."""
+    return msgspec.convert(_readable(tracked.config, lambda whole: whole) or {}, RepoConfig)
+
+
+def _readable(value: Any, place: Callable[[Any], Any]) -> Any:
+    """The part of `value` that is valid where `place` puts it in the settings, or None."""
+    with suppress(msgspec.ValidationError):
+        msgspec.convert(place(value), RepoConfig)
+        return value
+    if not isinstance(value, dict):
+        return None
+
+    def under(key: str) -> Callable[[Any], Any]:
+        return lambda part: place({key: part})
+
+    parts = {key: _readable(part, under(key)) for key, part in value.items()}
+    return {key: part for key, part in parts.items() if part is not None} or None
 
 
 class JobContext:
@@ -69,36 +71,39 @@ class JobContext:
         self.tracked = tracked
         self.api = RepositoryApi(runtime.app, tracked.installation_id, tracked.github_id, tracked.name)
         self.posts = Posts(runtime.engine, tracked.repository_id)
-        self.project = runtime.project(tracked)
+        self.project = runtime.projects.get(tracked.repository)
         self.follow_ups = follow_ups
 
-    def sync(self) -> Snapshot:
-        """Catch up with GitHub. The mirror is the truth; an event only says when to look."""
-        is_first = not (self.project.clone.path / "HEAD").exists()
-        if is_first and not self.runtime.first_scans.acquire(blocking=False):
-            raise Unavailable("waiting for other repositories' first scans")
-        try:
-            self.project.fetch = lambda: self._fetch_branches(is_first)
-            snapshot = pipeline.sync(self.project)
-        finally:
-            if is_first:
-                self.runtime.first_scans.release()
-        if snapshot.config != stored_config(self.tracked):
+    def sync(self, *refs: str) -> Snapshot:
+        """Catch up with GitHub's branches and `refs`. The mirror is the truth; an event says when to look."""
+        if self.runtime.queues_scans and not is_scanned(self.project):
+            raise ScanNeeded
+        self.fetch_branches(*refs)
+        snapshot = pipeline.sync(self.project, self._leave_long_scan)
+        if msgspec.to_builtins(snapshot.config) != self.tracked.config:
             self.update_tracked(config=msgspec.to_builtins(snapshot.config))
+        if snapshot.config != stored_config(self.tracked):
             self.refresh_report_soon()
         return snapshot
 
-    def commit_url(self, sha: str) -> str:
-        return f"{self.api.web_url}/commit/{sha}"
+    def fetch_branches(self, *refs: str) -> None:
+        is_new = not (self.project.clone.path / "HEAD").exists()
+        self.fetch("refs/heads/*", "refs/tags/*", *refs)
+        branch = f"refs/heads/{self.tracked.default_branch}"
+        if is_new or self.project.branch != branch:
+            self.project.clone.point_head_at(branch)  # The command line reads the same mirror.
+            self.project.branch = branch
 
-    def fetch(self, refs: str) -> None:
+    def fetch(self, *refs: str) -> None:
+        refspecs = [f"+{ref}:{ref}" for ref in refs]
         try:
-            mirror.fetch(
-                self.project.clone.path, f"{self.api.web_url}.git", [f"+{refs}:{refs}"], self.api.token()
-            )
+            mirror.fetch(self.project.clone.path, f"{self.api.web_url}.git", refspecs, self.api.token())
         except mirror.FetchError:
             self.api.token(renew=True)  # Git does not say whether the token was the trouble.
             raise
+
+    def commit_url(self, sha: str) -> str:
+        return f"{self.api.web_url}/commit/{sha}"
 
     def update_tracked(self, **values: object) -> None:
         update_tracked(self.runtime.engine, self.tracked.github_id, **values)
@@ -110,9 +115,8 @@ class JobContext:
         if all(job.id != other.id for other in self.follow_ups):
             self.follow_ups.append(job)
 
-    def _fetch_branches(self, is_first: bool) -> None:
-        self.fetch("refs/heads/*")
-        branch = f"refs/heads/{self.tracked.default_branch}"
-        if is_first or self.project.branch != branch:
-            self.project.clone.point_head_at(branch)  # The command line reads the same mirror.
-            self.project.branch = branch
+    def _leave_long_scan(self, _done: int, total: int) -> None:
+        """After a large push, a force push, a new default branch or a lost cache."""
+        if self.runtime.queues_scans and total > SHORT_SCAN:
+            mark_scanned(self.project, False)
+            raise ScanNeeded

@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Struct, field
 from sqlalchemy import Engine
 
-from bot.github.payloads import PullRequest, Repository, Thread
+from bot.github.payloads import Id, PullRequest, Repository, Thread
 from bot.store import inbox
 from bot.store.answers import Verdict
 from bot.store.tracked import Tracked
@@ -21,7 +21,7 @@ from bot.store.tracked import Tracked
 class Origin(Struct, frozen=True):
     """The repository as an event described it. None is whatever the event did not say."""
 
-    github_id: int
+    github_id: Id
     installation_id: int
     name: str
     default_branch: str | None = None
@@ -91,6 +91,7 @@ class CheckRisk(Task, frozen=True, tag="CheckRisk"):
 
 class PostUnscored(Task, frozen=True, tag="Excuse"):
     pull: Pull
+    again: bool = False
 
 
 class Closed(Task, frozen=True, tag="Closed"):
@@ -190,7 +191,11 @@ class Job(Struct, frozen=True):
 
 
 def submit(engine: Engine, jobs: Sequence[Job]) -> None:
-    inbox.put(engine, [msgspec.json.encode(job).decode() for job in jobs])
+    inbox.put(engine, list(map(encode_job, jobs)))
+
+
+def encode_job(job: Job) -> str:
+    return msgspec.json.encode(job).decode()
 
 
 def decode_job(text: str) -> Job:

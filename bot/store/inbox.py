@@ -1,6 +1,8 @@
-"""Jobs on their way to the queue, and the workers that take them there."""
+"""Jobs on their way to the queue, jobs kept beside it, and the workers that take them there."""
 
+import time
 from collections.abc import Sequence
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -40,8 +42,18 @@ def put(engine: sa.Engine, jobs: Sequence[str]) -> None:
 
 
 def oldest(engine: sa.Engine, limit: int) -> dict[int, str]:
+    # SQLite lets a row hold any bytes, and one that is not UTF-8 would fail the whole query.
+    job = sa.cast(inbox.c.job, sa.LargeBinary) if engine.dialect.name == "sqlite" else inbox.c.job
     with engine.connect() as connection:
-        return dict(connection.execute(sa.select(inbox).order_by(inbox.c.id).limit(limit)).all())
+        rows = connection.execute(sa.select(inbox.c.id, job).order_by(inbox.c.id).limit(limit))
+        return {
+            n: job.decode(errors="backslashreplace") if isinstance(job, bytes) else job for n, job in rows
+        }
+
+
+def count(engine: sa.Engine) -> int:
+    with engine.connect() as connection:
+        return connection.execute(sa.select(sa.func.count()).select_from(inbox)).scalar_one()
 
 
 def remove(engine: sa.Engine, ids: Sequence[int]) -> None:
@@ -59,3 +71,26 @@ def beat(engine: sa.Engine, worker_id: str) -> dict[str, int]:
 
 def remove_worker(engine: sa.Engine, worker_id: str) -> None:
     write_at_once(engine, sa.delete(workers).where(workers.c.id == worker_id))
+
+
+def keep(engine: sa.Engine, job_id: str, github_id: int | None, job: str, reason: str | None = None) -> None:
+    """With a reason, the job is set aside. Without, this is a copy in case the queue is lost."""
+    row = {"github_id": github_id, "job": job, "reason": reason, "at": time.time()}
+    if not write_at_once(engine, sa.update(kept_jobs).where(kept_jobs.c.id == job_id).values(row)):
+        write_at_once(engine, sa.insert(kept_jobs).values(id=job_id, **row))
+
+
+def release(engine: sa.Engine, job_id: str) -> None:
+    write_at_once(engine, sa.delete(kept_jobs).where(kept_jobs.c.id == job_id))
+
+
+def copies(engine: sa.Engine) -> list[str]:
+    query = sa.select(kept_jobs.c.job).where(kept_jobs.c.reason.is_(None)).order_by(kept_jobs.c.at)
+    with engine.connect() as connection:
+        return list(connection.scalars(query))
+
+
+def set_aside(engine: sa.Engine) -> list[sa.Row[Any]]:
+    query = sa.select(kept_jobs).where(kept_jobs.c.reason.is_not(None)).order_by(kept_jobs.c.at)
+    with engine.connect() as connection:
+        return list(connection.execute(query))

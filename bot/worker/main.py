@@ -6,7 +6,6 @@ import signal
 import sys
 import time
 import uuid
-from pathlib import Path
 from threading import Event, Thread
 
 from bot.errors import EmblemError
@@ -18,12 +17,10 @@ from bot.store.database import open_database
 
 GRACE_SECONDS = 8  # Docker allows ten.
 INBOX_POLL_SECONDS = 0.05
+# A check lets go of the GIL at each of its many small reads, and waits this long to get it back.
+SWITCH_SECONDS = 0.001
 
 log = logging.getLogger("bot.worker.main")
-
-
-def metrics_path(settings: Settings) -> Path:
-    return settings.home / "worker.prom"
 
 
 def takeover_seconds() -> int:
@@ -34,6 +31,8 @@ def takeover_seconds() -> int:
 
 
 def main() -> None:
+    os.umask(0o077)
+    sys.setswitchinterval(SWITCH_SECONDS)
     Thread(target=_follow_parent, daemon=True).start()
     configure_logs()
     settings = Settings.from_environment()
@@ -47,30 +46,26 @@ def main() -> None:
 
 def _work(settings: Settings) -> None:
     # The web process imports this module too, and needs none of these.
-    from prometheus_client import REGISTRY, write_to_textfile
-
     from bot.handlers.context import Runtime
+    from bot.worker.heartbeat import Heartbeat
     from bot.worker.queue import Queue
     from bot.worker.runner import run
     from bot.worker.schedule import start_schedule
 
-    runtime = Runtime(settings, open_database(settings), require_credentials(settings))
+    runtime = Runtime(settings, open_database(settings), require_credentials(settings), queues_scans=True)
     queue = Queue(settings, runtime.engine, _worker_id(settings), lambda job: run(runtime, job))
     stopping = Event()
     signal.signal(signal.SIGTERM, lambda *_: stopping.set())
-
-    def heartbeat() -> None:
-        queue.watch_workers(takeover_seconds())
-        write_to_textfile(str(metrics_path(settings)), REGISTRY)
-
-    scheduler = start_schedule(runtime, heartbeat, min(takeover_seconds() / 5, 5), queue.prune)
+    heartbeat = Heartbeat(runtime, queue, takeover_seconds(), restart=_exit)
+    scheduler = start_schedule(runtime, heartbeat.beat, min(takeover_seconds() / 5, 5), queue.prune)
     log.info("the worker is ready")
     while not stopping.is_set():
         try:
             queue.drain_inbox()
         except Exception:
             log.exception("cannot move jobs to the queue")
-            time.sleep(5)
+            heartbeat.suspect_damage()
+            time.sleep(2)
         time.sleep(INBOX_POLL_SECONDS)
     scheduler.shutdown(wait=False)
     queue.close(GRACE_SECONDS)

@@ -1,30 +1,33 @@
 """The durable queue, on DBOS: one job at a time for each repository, across all replicas."""
 
+import hashlib
 import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 from threading import Event
 
+import msgspec
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, EnqueueOptions
-from prometheus_client import Gauge
-from sqlalchemy import Engine, create_engine
-from sqlalchemy.exc import OperationalError
+from sqlalchemy import Engine
+from sqlalchemy.exc import SQLAlchemyError
 
+from bot.errors import EmblemError
 from bot.handlers.routing import REDELIVERY_WINDOW
-from bot.handlers.tasks import Job, decode_job, submit
+from bot.handlers.tasks import CheckRisk, Job, PostUnscored, decode_job, encode_job, submit
 from bot.settings import Settings
 from bot.store import inbox
+from bot.worker.placement import LIMITS, Placement, Placer
+from bot.worker.retries import after_failure
+from bot.worker.state import queue_file, queue_path, set_aside_if_damaged
 
-QUEUE = "repositories"
 WORKFLOW = "job"
 VERSION = "1"  # Pinned, or an upgrade would strand unfinished jobs.
-THREADS = 8
 BATCH = 500
+LONGEST_DELAY = 86_400
 KEEP_FINISHED = REDELIVERY_WINDOW + 86_400  # A finished job is what recognises a repeated delivery.
-FINISHED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
-
-WAITING = Gauge("emblem_jobs_waiting", "Jobs queued, running or waiting to be retried")
+UNDECODABLE = (msgspec.DecodeError, ValueError, TypeError, RecursionError)
 
 log = logging.getLogger(__name__)
 
@@ -33,53 +36,54 @@ class Queue:
     def __init__(
         self, settings: Settings, engine: Engine, worker_id: str, run: Callable[[Job], list[Job]]
     ) -> None:
-        self._engine = engine
-        self._worker_id = worker_id
+        self._engine, self._worker_id = engine, worker_id
+        self._placer = Placer(engine)
         self._last_beats: dict[str, tuple[int, float]] = {}
+        self._running: set[str | None] = set()
+        self._unattended: set[str] = set()
         self._job_ended = Event()
+        self.has_moved = Event()  # Set whenever a job begins or ends.
 
         # It has no steps, because a job is safe to repeat from its start.
         @DBOS.workflow(name=WORKFLOW, max_recovery_attempts=20)
         def run_job(job: str) -> None:
-            _submit_patiently(engine, run(decode_job(job)))
-            self._job_ended.set()
+            self._running.add(DBOS.workflow_id)
+            self.has_moved.set()
+            try:
+                self._finish(job, run)
+            finally:
+                self._running.discard(DBOS.workflow_id)
+                self.has_moved.set()
+                self._job_ended.set()
 
         config: DBOSConfig = {
             "name": "emblem",
-            "system_database_url": _queue_url(settings, engine),
             "application_version": VERSION,
             "executor_id": worker_id,
             "serializer": DBOSPortableJSONSerializer(),
             "use_listen_notify": False,
             "log_level": "WARNING",
         }
-        DBOS(config=config)
+        DBOS(config=config | _storage(settings, engine))
         inbox.beat(engine, worker_id)  # Before taking any job, so that others can notice our death.
         DBOS.launch()
-        DBOS.register_queue(
-            QUEUE, partition_concurrency=1, worker_concurrency=THREADS, polling_interval_sec=0.25
-        )
+        for name, limit in LIMITS.items():
+            DBOS.register_queue(
+                name, partition_concurrency=1, worker_concurrency=limit, polling_interval_sec=0.25
+            )
+        self._put_back()
 
     def drain_inbox(self) -> None:
         waiting = inbox.oldest(self._engine, BATCH)
-        for number, text in waiting.items():
-            job = decode_job(text)
-            options: EnqueueOptions = {
-                "workflow_name": WORKFLOW,
-                "queue_name": QUEUE,
-                "app_version": VERSION,
-                "workflow_id": f"{job.id}#{job.attempt}",
-                "queue_partition_key": str(job.origin.github_id),
-                "priority": number % (2**31 - 1) + 1,  # Older SQLite keeps no order within a second.
-            }
-            if job.due > time.time():
-                options["delay_seconds"] = max(job.due - time.time(), 0)
-            DBOS.enqueue_workflow_with_options(options, text)
+        jobs = {number: job for number, text in waiting.items() if (job := self._decode(text))}
+        for number, job in jobs.items():
+            self._enqueue(self._placer.place(job, number))
         if waiting:
             inbox.remove(self._engine, list(waiting))
         if waiting or self._job_ended.is_set():
             self._job_ended.clear()
-            DBOS.wake_queue(QUEUE)
+            for name in LIMITS:
+                DBOS.wake_queue(name)
 
     def watch_workers(self, takeover_seconds: float) -> None:
         """Beat, and take over the jobs of any worker that has stopped beating."""
@@ -93,32 +97,98 @@ class Queue:
                 inbox.remove_worker(self._engine, worker_id)
                 del self._last_beats[worker_id]
                 log.warning("took over from a silent worker", extra={"fields": {"jobs": len(taken)}})
-        WAITING.set(len(DBOS.list_queued_workflows(load_input=False, load_output=False, limit=10_000)))
+
+    def rescue(self) -> None:
+        """Takes up the jobs that DBOS has let go of."""
+        # When it cannot record a job's end, on a full disk say, the job holds its repository for ever.
+        ours = DBOS.list_queued_workflows(status="PENDING", executor_id=self._worker_id, load_input=False)
+        unattended = [each for each in ours if each.workflow_id not in self._running]
+        for each in unattended:
+            if each.workflow_id in self._unattended:  # Twice running, so not just about to begin or end.
+                place = {"queue_name": each.queue_name, "queue_partition_key": each.queue_partition_key}
+                DBOS.resume_workflow(each.workflow_id, **place)
+        self._unattended = {each.workflow_id for each in unattended} - self._unattended
+
+        error = EmblemError("the queue could not finish it")
+        for each in DBOS.list_workflows(
+            status=["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"], limit=BATCH, load_output=False
+        ):
+            arguments = each.input["args"] if each.input else ()
+            self._finish(str(arguments[0] if arguments else each), lambda job: after_failure(job, error))
+            DBOS.delete_workflow(each.workflow_id)
+            log.error("the queue could not finish a job", extra={"fields": {"job": each.workflow_id}})
 
     def prune(self, keep_seconds: float = KEEP_FINISHED) -> None:
         before = datetime.fromtimestamp(time.time() - keep_seconds, UTC).isoformat()
-        while old := DBOS.list_workflows(status=FINISHED, end_time=before, limit=BATCH, load_input=False):
+        finished = ["SUCCESS", "CANCELLED"]
+        while old := DBOS.list_workflows(status=finished, end_time=before, limit=BATCH, load_input=False):
             DBOS.delete_workflows([workflow.workflow_id for workflow in old])
 
     def close(self, grace_seconds: int) -> None:
         DBOS.destroy(workflow_completion_timeout_sec=grace_seconds)
 
+    def _enqueue(self, placement: Placement) -> None:
+        job, text = placement.job, encode_job(placement.job)
+        workflow_id = f"{job.id}#{job.attempt}" + (f".{job.moves}" if job.moves else "")
+        if _needs_copy(job) and job.attempt == job.moves == 0 and not DBOS.get_workflow_status(workflow_id):
+            inbox.keep(self._engine, job.id, job.origin.github_id, text)
+        options: EnqueueOptions = {
+            "workflow_name": WORKFLOW,
+            "queue_name": placement.queue,
+            "app_version": VERSION,
+            "workflow_id": workflow_id,
+            "queue_partition_key": str(job.origin.github_id),
+            "priority": placement.priority,
+        }
+        if placement.delay:
+            options["delay_seconds"] = min(placement.delay, LONGEST_DELAY)
+        DBOS.enqueue_workflow_with_options(options, text)
 
-def _submit_patiently(engine: Engine, jobs: list[Job]) -> None:
-    """A job that failed because the database was away must not lose its retry for the same reason."""
-    while True:
+    def _finish(self, text: str, run: Callable[[Job], list[Job]]) -> None:
+        if not (job := self._decode(text)):
+            return
+        following = run(job)
+        while True:  # A job that failed because the database was away must not lose its retry that way.
+            try:
+                submit(self._engine, following)
+                if _needs_copy(job) and all(other.id != job.id for other in following):
+                    inbox.release(self._engine, job.id)
+                return
+            except SQLAlchemyError:
+                log.warning("waiting for the database")
+                time.sleep(2)
+
+    def _decode(self, text: str) -> Job | None:
         try:
-            return submit(engine, jobs)
-        except OperationalError:
-            log.warning("waiting for the database")
-            time.sleep(2)
+            return decode_job(text)
+        except UNDECODABLE as error:
+            name = hashlib.sha256(ascii(text).encode()).hexdigest()[:12]
+            inbox.keep(self._engine, name, None, text, f"cannot be decoded: {ascii(str(error))[1:-1]:.200}")
+            log.error("set aside a job", extra={"fields": {"job": name, "error": str(error)}})
+            return None
+
+    def _put_back(self) -> None:
+        """This version may read what another could not."""
+        for row in inbox.set_aside(self._engine):
+            with suppress(*UNDECODABLE):
+                job = decode_job(row.job)
+                submit(self._engine, [msgspec.structs.replace(job, attempt=job.attempt + 1)])
+                inbox.release(self._engine, row.id)
 
 
-def _queue_url(settings: Settings, engine: Engine) -> str:
+def _needs_copy(job: Job) -> bool:
+    """Catching up makes good the loss of any other job."""
+    return job.task.carries_answer or isinstance(job.task, CheckRisk | PostUnscored)
+
+
+def _storage(settings: Settings, engine: Engine) -> DBOSConfig:
     if engine.dialect.name != "sqlite":
-        return engine.url.set(drivername="postgresql").render_as_string(hide_password=False)
-    # A file of its own, so that the queue's many writes never keep a webhook waiting.
-    url = engine.url.set(database=str(settings.home / "queue.sqlite"))
-    with create_engine(url).connect() as connection:
+        url = engine.url.set(drivername="postgresql")
+        return {"system_database_url": url.render_as_string(hide_password=False)}
+    path = queue_path(settings)
+    set_aside_if_damaged(path)
+    if not path.exists() or not path.stat().st_size:
+        inbox.put(engine, inbox.copies(engine))
+    with (file := queue_file(path)).connect() as connection:
         connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-    return f"sqlite:///{url.database}"
+    return {"system_database_url": file.url.render_as_string()}

@@ -11,10 +11,11 @@ from croniter import croniter
 from sqlalchemy import Engine
 
 from bot.github.errors import GitHubError, Unavailable
-from bot.handlers.common.lifecycle import sweep
+from bot.handlers.common.lifecycle import delete_idle_pull_refs, sweep
 from bot.handlers.context import Runtime, stored_config
 from bot.handlers.routing import REDELIVERY_WINDOW
 from bot.handlers.tasks import Job, Origin, Refresh, submit
+from bot.project.config import ReportIssue
 from bot.store.tracked import State, list_tracked, update_tracked
 from bot.worker.catch_up import look_for_pushes, reconcile_installations, redeliver_failures
 
@@ -52,6 +53,7 @@ def start_schedule(
     every(10, "reports", lambda: submit_due_reports(engine, time.time()))
     every(600, "redeliver", redeliver)
     every(600, "sweep", lambda: sweep(runtime))
+    every(86_400, "pull refs", lambda: delete_idle_pull_refs(runtime))
     every(3600, "prune", prune)
     # A new server is told of its installations as they are made.
     every(3600, "reconcile", lambda: reconcile_installations(runtime.app, engine), bool(list_tracked(engine)))
@@ -68,7 +70,10 @@ def submit_due_reports(engine: Engine, now: float) -> None:
         return croniter(cron, datetime.fromtimestamp(now, UTC)).get_prev(float)
 
     for tracked in list_tracked(engine, state=State.ACTIVE):
-        period = period_start(stored_config(tracked).report.cron)
+        try:
+            period = period_start(stored_config(tracked).report.cron)
+        except ValueError:  # Stored by another version. The report's job stores it afresh.
+            period = period_start(ReportIssue().cron)
         if period > tracked.reported_at:
             job = Job(f"report:{tracked.github_id}:{period:.0f}", Origin.known(tracked), Refresh("schedule"))
             submit(engine, [job])

@@ -3,6 +3,7 @@
 import logging
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from threading import Event, Lock, Thread
 
@@ -18,12 +19,14 @@ class Supervisor:
         self._process: subprocess.Popen[bytes] | None = None
         self._stopping = Event()
         self._lock = Lock()
+        self.started_at = 0.0
 
     @property
     def is_alive(self) -> bool:
         return self._process is not None and self._process.returncode is None
 
     def start(self) -> None:
+        self.started_at = time.time()
         self._spawn()
         Thread(target=self._watch, daemon=True).start()
 

@@ -5,7 +5,6 @@ import pytest
 from bot.github import client
 from bot.github.errors import Unavailable
 from bot.github.pacing import WRITES_PER_MINUTE, Pacer
-from bot.handlers.context import FIRST_SCANS_AT_ONCE
 from tests.handlers.helpers import answers, commit_unclear, configure, edit
 
 
@@ -114,19 +113,6 @@ def test_a_missing_permission_is_not_retried(app, hub, hosted, work):
     hub.requests.clear()
     hosted.push()
     assert [status for *_, status in hub.requests] == [403]
-
-
-def test_first_scans_leave_threads_for_other_repositories(app, hub, installed, work):
-    for _ in range(FIRST_SCANS_AT_ONCE):
-        app.runtime.first_scans.acquire()
-    newcomer = hub.host("acme/new", work.path)
-    newcomer.installation_event("added")
-    installed.comment(work.head, "/emblem fix")
-    assert answers(app.engine, installed)
-    assert not newcomer.issues
-    app.runtime.first_scans.release()
-    app.work(app.waiting)
-    assert newcomer.report
 
 
 @pytest.mark.parametrize("damaged", ["objects/*/*", "HEAD", "refs/heads/main"])

@@ -19,15 +19,22 @@ def landed_as(context: JobContext, number: int) -> str | None:
     return about.merge_commit_sha if about.merged else None
 
 
+def pull_refs(pull: Pull) -> list[str]:
+    """As a pattern, because git refuses a whole fetch that names a ref which is not there yet."""
+    return [f"refs/pull/{pull.number}/head*"] if pull.number else []
+
+
 def pull_change(context: JobContext, pull: Pull) -> Change | None:
-    """None if its head has been replaced and is gone."""
+    """None if its head is gone: replaced by a force push, or out of the merge queue."""
     clone = context.project.clone
-    if pull.number and not clone.find(pull.head):
-        context.fetch(f"refs/pull/{pull.number}/head")
-        if not clone.find(pull.head) and current_pull(context, pull.number).head == pull.head:
-            raise Unavailable("the pull request's ref lags behind its event")
     if not clone.find(pull.head):
-        return None
+        if not pull.number:
+            return None
+        context.fetch(*pull_refs(pull))
+        if not clone.find(pull.head):
+            if current_pull(context, pull.number).head == pull.head:
+                raise Unavailable("the pull request's ref lags behind its event")
+            return None
     branch = clone.find(pull.base_branch and f"refs/heads/{pull.base_branch}")
     if pull.number and branch and not clone.is_ancestor(pull.head, branch):
         return context.project.change(branch, pull.head)

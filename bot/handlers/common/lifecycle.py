@@ -7,12 +7,14 @@ from contextlib import suppress
 import msgspec
 from filelock import BaseFileLock
 
+from bot.errors import EmblemError
 from bot.files import exclusive
-from bot.git.clone import Clone
+from bot.git.clone import Clone, git_version
 from bot.github.errors import Refused
 from bot.github.payloads import Repository as Described
 from bot.github.repository import RepositoryApi
 from bot.handlers.common.posting import REPORT_KEY
+from bot.handlers.common.risk_posts import RISK_KEY
 from bot.handlers.context import Runtime
 from bot.handlers.tasks import CatchUp, Install, Job, Origin, Refresh, Remove, Suspend, Update
 from bot.project.project import mirror_directory, project_directory
@@ -22,6 +24,7 @@ from bot.store.repositories import Repository
 from bot.store.tracked import State, Tracked, find_tracked, list_tracked, track, update_tracked
 
 KEEP_POSTS = 400 * 86_400  # GitHub keeps no check longer.
+KEEP_PULL_REFS = 7 * 86_400  # After the last check.
 
 
 def repository_lock(settings: Settings, github_id: int) -> BaseFileLock:
@@ -54,7 +57,7 @@ def remove(runtime: Runtime, tracked: Tracked, state: str = State.REMOVED) -> No
     """Everything but the answers."""
     update_tracked(runtime.engine, tracked.github_id, state=state, pushed_tip=None, config={})
     Posts(runtime.engine, tracked.repository_id).clear()
-    runtime.drop_project(tracked.github_id)
+    runtime.projects.drop(tracked.repository)
     delete_derived_data(runtime.settings, tracked.repository)
 
 
@@ -66,8 +69,10 @@ def delete_derived_data(settings: Settings, repository: Repository) -> None:
 def discard_damaged_mirror(settings: Settings, repository: Repository) -> None:
     """The next job then fetches it afresh."""
     directory = mirror_directory(settings, repository)
-    if not Clone.mirror(directory).is_intact():
-        shutil.rmtree(directory, ignore_errors=True)
+    with suppress(EmblemError, OSError):
+        git_version()  # A git that fails at everything says nothing about the mirror.
+        if not Clone.mirror(directory).is_intact():
+            shutil.rmtree(directory)
 
 
 def sweep(runtime: Runtime) -> None:
@@ -78,6 +83,17 @@ def sweep(runtime: Runtime) -> None:
             with repository_lock(runtime.settings, tracked.github_id):
                 if find_tracked(runtime.engine, tracked.github_id) == tracked:
                     remove(runtime, tracked, tracked.state)
+
+
+def delete_idle_pull_refs(runtime: Runtime) -> None:
+    """For closings that were missed, or that another replica handled. A ref is fetched again if needed."""
+    for tracked in list_tracked(runtime.engine):
+        posts = Posts(runtime.engine, tracked.repository_id).since(RISK_KEY, time.time() - KEEP_PULL_REFS)
+        clone = Clone.mirror(mirror_directory(runtime.settings, tracked.repository))
+        with suppress(EmblemError):  # No mirror here, or a damaged one.
+            if idle := clone.pull_numbers() - {post.details["pull"]["number"] for post in posts}:
+                with repository_lock(runtime.settings, tracked.github_id):
+                    clone.delete_pull_refs(idle)
 
 
 def _needs_confirming(job: Job, known: Tracked | None) -> bool:

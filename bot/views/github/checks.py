@@ -67,8 +67,10 @@ def ignored_check() -> Content:
     return check("success", "Not scored", f"`{CONFIG_PATH}` ignores this author.")
 
 
-def unscored_check() -> Content:
+def unscored_check(too_large: str | None = None) -> Content:
     what = "Emblem could not score this change, which says nothing about its risk."
+    if too_large:
+        return check("neutral", "Not scored", what, f"It is too large to read: {too_large}.")
     return check("neutral", "Not scored", what, "Re-run this check to try again. The server's log says why.")
 
 
