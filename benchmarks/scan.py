@@ -35,7 +35,7 @@ def beside_pydriller() -> None:
 
 def beside_git() -> None:
     rows = []
-    for name in ("pallets/flask", "openvswitch/ovs", "libMesh/libmesh"):
+    for name in ("pallets/flask", "openvswitch/ovs", "DPDK/dpdk", "libMesh/libmesh"):
         git = run_timed(["git", "-C", clone(name), "log", "-p", "-U0", "-M"], keep_output=False).seconds
         ours = cold_scan(clone(name))
         rows.append((name, ours.seconds, git, 1.5 * git + 3, round(ours.megabytes)))
