@@ -25,7 +25,7 @@ class Hosted:
         self.reactions = {}  # Comment id -> the App's reactions.
 
     def git(self, *args):
-        done = subprocess.run(["git", "-C", self.path, *args], capture_output=True, text=True)
+        done = subprocess.run(["git", "--git-dir", self.path, *args], capture_output=True, text=True)
         return done.stdout.strip() if done.returncode == 0 else ""
 
     def resolve(self, ref):
