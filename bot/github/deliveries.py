@@ -5,6 +5,11 @@ from typing import Any
 ACCEPTED = 202  # Any other success came from something that is not Emblem.
 
 
+def is_early_ping(delivery: dict[str, Any]) -> bool:
+    """GitHub pings a new App before it hands over the secret. The worker asks for that ping again."""
+    return (delivery.get("event"), delivery["status_code"]) == ("ping", 503)
+
+
 def why_failed(delivery: dict[str, Any]) -> str | None:
     status = delivery["status_code"] or 0
     if status == ACCEPTED:

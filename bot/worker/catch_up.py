@@ -35,23 +35,24 @@ def redeliver_failures(app: GitHubApp, since: float) -> None:
         stated = delivery.get("delivered_at")
         return not (stated and _arrived(delivery)) or datetime.fromisoformat(stated).timestamp() >= since
 
-    attempts: defaultdict[str, list[Delivery]] = defaultdict(list)  # Newest first.
-    before_an_arrival, has_arrival = set(), False
-    for delivery in takewhile(is_of_interest, app.deliveries()):
-        if has_arrival and delivery["guid"] not in attempts:
-            before_an_arrival.add(delivery["guid"])
-        has_arrival |= _arrived(delivery)
-        attempts[delivery["guid"]].append(delivery)
+    recent = list(takewhile(is_of_interest, app.deliveries()))
+    since_an_arrival = {each["id"] for each in takewhile(lambda each: not _arrived(each), recent)}
     failed = [
         tries[0]
-        for guid, tries in reversed(attempts.items())
-        if len(tries) < (MAX_ATTEMPTS if guid in before_an_arrival else ATTEMPTS_WHILE_DOWN)
-        and not any(map(_arrived, tries))
-        and _is_wanted(tries[0])
+        for tries in reversed(missed(recent))
+        if len(tries) < (ATTEMPTS_WHILE_DOWN if tries[0]["id"] in since_an_arrival else MAX_ATTEMPTS)
     ]
     for delivery in sorted(failed, key=lambda delivery: URGENCY.get(delivery.get("event", ""), 0)):
         with suppress(Refused):  # Too old by now.
             _redeliver(app, delivery["id"])
+
+
+def missed(deliveries: list[Delivery]) -> list[list[Delivery]]:
+    """The attempts at each event that Emblem needs and never got. All is newest first."""
+    attempts: defaultdict[str, list[Delivery]] = defaultdict(list)
+    for delivery in deliveries:
+        attempts[delivery["guid"]].append(delivery)
+    return [tries for tries in attempts.values() if not any(map(_arrived, tries)) and _is_wanted(tries[0])]
 
 
 def _arrived(delivery: Delivery) -> bool:

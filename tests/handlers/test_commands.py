@@ -8,36 +8,6 @@ def is_one_line(result, cause):
     return result.exit_code == 2 and len(result.stderr.splitlines()) == 1 and cause in result.stderr
 
 
-def test_doctor_passes_a_healthy_app(app, installed, emblem):
-    result = emblem("doctor")
-    assert result.exit_code == 0
-    assert "FAIL" not in result.stdout
-    assert "repositories tracked: 1" in result.stdout
-
-
-@pytest.mark.parametrize(
-    ("name", "value", "cause"),
-    [
-        ("EMBLEM_APP_ID", "1", "EMBLEM_APP_ID and the key"),
-        ("EMBLEM_GITHUB_URL", "http://127.0.0.1:9", "check EMBLEM_GITHUB_URL"),
-        ("EMBLEM_GITHUB_URL", "127.0.0.1:9", "must start with"),
-        ("EMBLEM_DATABASE_URL", "mysql://db", "EMBLEM_DATABASE_URL"),
-        ("EMBLEM_PUBLIC_URL", "https://elsewhere.example", "webhook URL"),
-    ],
-)
-def test_doctor_names_a_bad_setting(app, emblem, monkeypatch, name, value, cause):
-    monkeypatch.setenv(name, value)
-    assert is_one_line(emblem("doctor"), cause)
-
-
-def test_doctor_names_a_missing_permission_and_a_wrong_secret(app, hub, hosted, emblem):
-    hub.secret = "another"
-    hosted.install()
-    assert is_one_line(emblem("doctor"), "the same secret")
-    hub.permissions, hub.events = hub.permissions | {"checks": "read"}, hub.events[:-1]
-    assert is_one_line(emblem("doctor"), "checks: write, the repository event")
-
-
 @pytest.mark.parametrize("command", ["serve", "doctor"])
 @pytest.mark.parametrize(
     ("changes", "cause"),

@@ -46,7 +46,8 @@ class Fault:
 
 
 class Hub:
-    def __init__(self, directory):
+    def __init__(self, directory, tls=None):
+        """`tls` is the paths of a certificate and its key."""
         self.directory = Path(directory)
         self.secret = "stand-in-secret"
         self.pem, self.public_key = private_key_pem(), private_key().public_key()
@@ -76,8 +77,8 @@ class Hub:
         self.lock = threading.RLock()
         logging.getLogger("werkzeug").setLevel(logging.ERROR)
         self.service = create_service(self)
-        self._server = make_server("127.0.0.1", 0, self.service, threaded=True)
-        self.url = f"http://127.0.0.1:{self._server.port}"
+        self._server = make_server("127.0.0.1", 0, self.service, threaded=True, ssl_context=tls)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.port}"
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
 
     def close(self):

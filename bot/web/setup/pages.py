@@ -13,7 +13,7 @@ from flask.typing import ResponseReturnValue
 from bot.errors import EmblemError
 from bot.github.addresses import app_settings_url, apps_url, install_url
 from bot.github.credentials import Credentials, public_url, store_credentials
-from bot.github.deliveries import why_failed
+from bot.github.deliveries import is_early_ping, why_failed
 from bot.github.errors import GitHubError, Unavailable
 from bot.github.manifest import CALLBACK_PATH, convert_manifest, manifest_for, read_manifest
 from bot.web.server import Server, server_of
@@ -154,8 +154,7 @@ def _delivery_status(server: Server) -> dict[str, str]:
             latest = next(GitHubApp(server.settings.github_url, server.credentials).deliveries(), None)
     if server.has_heard_from_github or (latest and not why_failed(latest)):
         return {"state": "arrived", "text": "GitHub's deliveries arrive."}
-    # GitHub pings a new App before it hands over the secret, and the worker asks for that ping again.
-    if latest and (latest.get("event"), latest["status_code"]) != ("ping", 503):
+    if latest and not is_early_ping(latest):
         return {"state": "failed", "text": f"The last delivery failed: {why_failed(latest)}."}
     return {"state": "waiting", "text": "Waiting for GitHub's first delivery. Installing the App sends one."}
 
