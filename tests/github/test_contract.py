@@ -1,79 +1,29 @@
-"""Our requests and the stand-in's payloads against GitHub's own schemas, which come from npm."""
+"""Our requests, and the stand-in's replies and payloads, against GitHub's own schemas."""
 
 import json
 import re
-import subprocess
-import tarfile
-import tempfile
 import time
-from functools import cache
-from pathlib import Path
 
 import pytest
-from jsonschema import Draft202012Validator
 
+from bot.github.client import API_VERSION
 from bot.github.manifest import convert_manifest, read_manifest
 from bot.handlers.routing import routed_events
 from bot.worker.catch_up import reconcile_installations, redeliver_failures
 from bot.worker.schedule import submit_due_reports
+from tests.github.schemas import (
+    EXAMPLES,
+    HOOKS,
+    REST,
+    load,
+    payload_mistakes,
+    reply_mistakes,
+    request_mistakes,
+)
 from tests.handlers.helpers import commit_unclear, configure, edit, open_boxes, ticked
 from tests.repos import DAY
 
 pytestmark = pytest.mark.contract
-
-DOWNLOADS = Path(__file__).parents[2] / "node_modules" / ".contract"
-REST = "@octokit/openapi@24.0.0", "generated/api.github.com.json"
-HOOKS = "@octokit/openapi-webhooks@12.1.0", "generated/api.github.com.json"
-EXAMPLES = "@octokit/webhooks-examples@7.6.1", "api.github.com/index.json"
-
-
-@cache
-def load(package, member):
-    """Only the one file is unpacked; the first package is 400 MB in full."""
-    path = DOWNLOADS / f"{package.partition('/')[2]}.json"
-    if not path.exists():
-        DOWNLOADS.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory() as scratch:
-            subprocess.run(["npm", "pack", "--silent", package], cwd=scratch, check=True)
-            with tarfile.open(next(Path(scratch).iterdir())) as archive:
-                path.write_bytes(archive.extractfile(f"package/{member}").read())
-    return json.loads(path.read_bytes())
-
-
-def mistakes(document, schema, value):
-    validator = Draft202012Validator(schema | {"components": document["components"]})
-    return [f"{error.json_path}: {error.message[-200:]}" for error in validator.iter_errors(value)]
-
-
-def resolved(document, item):
-    return document["components"]["parameters"][item["$ref"].split("/")[-1]] if "$ref" in item else item
-
-
-def request_mistakes(verb, path, query, body):
-    rest = load(*REST)
-    templates = [t for t in rest["paths"] if re.fullmatch(re.sub("{.*?}", "[^/]+", t), path)]
-    operations = [rest["paths"][t].get(verb.lower()) for t in sorted(templates, key=lambda t: t.count("{"))]
-    operation = next(filter(None, operations), None)
-    if operation is None:
-        return None, ["no such operation"]
-    parameters = {
-        p["name"]: p["schema"] for p in (resolved(rest, p) for p in operation.get("parameters", []))
-    }
-    found = [] if operation["x-github"]["enabledForGitHubApps"] or "/repos/" not in path else ["not for Apps"]
-    for name, value in query.items():
-        typed = int(value) if parameters.get(name, {}).get("type") == "integer" else value
-        found += mistakes(rest, parameters[name], typed) if name in parameters else [f"no parameter {name}"]
-    if body is not None:
-        schema = operation["requestBody"]["content"]["application/json"]["schema"]
-        found += mistakes(rest, schema | {"additionalProperties": False}, body)
-    return operation["operationId"], found
-
-
-def payload_mistakes(event, payload):
-    hooks = load(*HOOKS)
-    name = "-".join(filter(None, [event, payload.get("action")])).replace("_", "-")
-    schema = hooks["webhooks"][name]["post"]["requestBody"]["content"]["application/json"]["schema"]
-    return mistakes(hooks, schema, payload)
 
 
 def do_everything(app, hub, hosted, work, emblem):
@@ -100,6 +50,14 @@ def do_everything(app, hub, hosted, work, emblem):
     hosted.rerun_suite(work.head)
     hosted.queue_merge()
     hosted.land_pull(number)
+    hub.versions = hub.versions[:1]
+    hosted.send(
+        "pull_request",
+        action="closed",
+        number=number,
+        pull_request=hosted.pulls[number] | {"merge_commit_sha": None},
+    )
+    hub.versions = [*hub.versions, API_VERSION]
     configure(work, hosted, "report: {notify: true}")
     configure(work, hosted, "mistake: 1")
     submit_due_reports(app.engine, time.time() + DAY)
@@ -121,13 +79,21 @@ def do_everything(app, hub, hosted, work, emblem):
         hosted.installation_event(action)
 
 
-def test_every_request_and_payload_fits_githubs_schemas(app, hub, hosted, work, emblem):
+def test_every_request_reply_and_payload_fits_githubs_schemas(app, hub, hosted, work, emblem):
     do_everything(app, hub, hosted, work, emblem)
     checked = [
         (verb, path, *request_mistakes(verb, path, query, body))
         for verb, path, query, body, _ in hub.requests
     ]
     assert [(verb, path, found) for verb, path, _, found in checked if found] == []
+
+    replies = {
+        (verb, path, status, reply)
+        for (verb, path, _, _, status), reply in zip(hub.requests, hub.replies, strict=True)
+        if reply and status != 400  # That is the retired version.
+    }
+    wrong = {f"{each[:3]}: {found}" for each in replies for found in reply_mistakes(*each)}
+    assert not wrong, "\n".join(sorted(wrong))
 
     # The stand-in serves just what the App can call, so this shows that nothing went unchecked.
     served = {
@@ -155,6 +121,8 @@ def test_the_check_rejects_what_github_would():
     ):
         assert request_mistakes("POST", "/repos/a/b/check-runs", {}, run | wrong)[1]
     assert payload_mistakes("push", {"ref": "refs/heads/main"})
+    assert reply_mistakes("GET", "/repos/a/b/issues/1", 200, '{"number": 1}')
+    assert reply_mistakes("POST", "/repos/a/b/issues", 200, "{}")
 
 
 def test_the_manifest_names_real_permissions_and_events():

@@ -32,14 +32,14 @@ def moved(url):
 @repository_api.get("")
 @rules.needs("metadata=read")
 def describe():
-    return shapes.repository(g.hosted)
+    return shapes.repository(g.hosted) | shapes.each("network_count subscribers_count", 0)
 
 
 @repository_api.get("/collaborators/<login>/permission")
 @rules.needs("metadata=read")
 def permission(login):
     level = g.hub.access.get(login) or abort(404, "Not Found")
-    return {"permission": level, "role_name": level, "user": shapes.user(login)}
+    return {"permission": level, "role_name": level, "user": shapes.user(login) | {"role_name": level}}
 
 
 @repository_api.get("/pulls/<int:number>")

@@ -56,8 +56,11 @@ def app(permissions, events):
 
 
 def installation(id_, permissions, events):
+    account = (
+        user("acme") | each("name slug", "acme") | dated()
+    )  # The schema wants an enterprise's fields too.
     return (
-        {"id": id_, "app_id": APP_ID, "app_slug": "emblem-test", "account": user("acme"), "target_id": 7}
+        {"id": id_, "app_id": APP_ID, "app_slug": "emblem-test", "account": account, "target_id": 7}
         | {"target_type": "Organization", "repository_selection": "selected"}
         | {"permissions": permissions, "events": events}
         | each("single_file_name suspended_by suspended_at", None)
@@ -87,7 +90,7 @@ def repository(hosted):
 
 
 def labels(names):
-    shared = {"color": "ffffff", "default": False, "description": None}
+    shared = {"color": "ffffff", "default": False} | each("description archived_at archived_by", None)
     return [node(1, "") | shared | {"name": name} for name in names]
 
 
