@@ -101,6 +101,10 @@ class RepoConfig(Section, frozen=True):
     hints: bool = True
     types: dict[str, Patterns] = field(default_factory=dict)
 
+    def covers(self, base_branch: str | None) -> bool:
+        """Whether Emblem looks at changes that are meant for this branch."""
+        return self.enabled and (not self.branches or not base_branch or self.lists_branch(base_branch))
+
     def lists_branch(self, branch: str) -> bool:
         return any(_matches(branch, pattern) for pattern in self.branches)
 
