@@ -3,12 +3,18 @@
 import csv
 import json
 import random
-import tempfile
 
 from benchmarks.agreement import owners, sizes
 from benchmarks.common import clone, data_file, open_clone, print_table, run_emblem
+from benchmarks.fit_introducers import LEFT_OUT, Source, fit, load
+from benchmarks.named_causes import DPDK, SOURCES, scanned_home
+from bot.history.szz.candidates import find_candidates
+from bot.history.szz.links import likeliest
+from models.introducers.ranker import Ranker, Weights, shipped_ranker
 
 SAMPLE = 200
+# These are scored by rankers fitted on the rest.
+ALSO_LEFT_OUT = (DPDK, "element-hq/synapse", "cilium/tetragon", "swaywm/sway", "swaywm/wlroots")
 CONFIDENCE_BANDS = ((0.0, 0.3), (0.3, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 1.01))
 
 
@@ -39,6 +45,38 @@ def accuracy(home: str) -> None:
     print_table("Calibration of SZZ links", ("Links", "Mean confidence", "Share right"), means)
 
 
+def left_out(home: str) -> None:
+    sources = {name: load(home, name) for name in SOURCES}
+    shipped = shipped_ranker(Weights.SHORTLIST), shipped_ranker(Weights.FIX)
+    rows = [_scores(sources[name], *shipped) for name in LEFT_OUT]
+    refitted = fit(source for name, source in sources.items() if name not in ALSO_LEFT_OUT)
+    rows += [_scores(sources[name], *refitted) for name in ALSO_LEFT_OUT]
+    header = ("Repository", "Pairs", "Cause is a candidate", "Precision", "Recall", "F1", "F1 of plain blame")
+    print_table("SZZ on projects left out of fitting", header, rows)
+
+
+def _scores(source: Source, shortlist: Ranker, ranker: Ranker) -> tuple[object, ...]:
+    truth = {(fix, cause) for fix, causes in source.named.items() for cause in causes}
+    candidates: set[tuple[int, int]] = set()
+    links = set()
+    for batch in find_candidates(source.clues, sorted(source.named), shortlist.scores):
+        candidates.update(zip(batch.fix.tolist(), batch.introducer.tolist(), strict=True))
+        links |= {
+            (link.fix, link.introducer)
+            for link in likeliest(batch, ranker.confidence(batch.features, batch.fix))
+        }
+    right = len(links & truth)
+    f1s = [2 * len(found & truth) / (len(found) + len(truth)) for found in (links, source.blamed)]
+    return (
+        source.name,
+        len(truth),
+        len(candidates & truth) / len(truth),
+        right / len(links),
+        right / len(truth),
+        *f1s,
+    )
+
+
 def agreement(home: str) -> None:
     rows = []
     for name in ("pallets/flask", "openvswitch/ovs"):
@@ -61,6 +99,7 @@ def agreement(home: str) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
+    with scanned_home() as scratch:
         accuracy(scratch)
+        left_out(scratch)
         agreement(scratch)

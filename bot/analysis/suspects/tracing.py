@@ -6,7 +6,10 @@ from typing import Any, NamedTuple
 
 from bot.analysis.suspects.fix_lists import FIX_KEY
 from bot.errors import EmblemError
+from bot.history.change import Change
+from bot.history.history import History
 from bot.history.records import Evidence, Link
+from bot.history.szz.clues import Clues
 from bot.history.szz.links import link_commits
 from bot.project.project import Project
 
@@ -60,15 +63,25 @@ class Tracer:
         return [step for step in clues.blamed if step < len(self._history.steps)]
 
     def _links(self, sha: str) -> list[Link]:
-        history = self._history
-        if (position := history.position.get(sha)) is not None:
-            suspected, stated = history.findings[position].suspected, history.findings[position].stated
-        else:  # A merge, or a commit on another branch.
-            change = self._project.change(None, sha)
-            known = change.whole.known
-            commits, clues = (
-                [*history.commits[:known], change.whole.commit],
-                [*self._load_clues()[:known], change.clues],
+        if (position := self._history.position.get(sha)) is not None:
+            suspected, stated = (
+                self._history.findings[position].suspected,
+                self._history.findings[position].stated,
             )
-            [(suspected, stated)] = link_commits(history.steps, commits, clues, known)
+        else:  # A merge, or a commit on another branch.
+            suspected, stated = _pending_links(
+                self._history, self._load_clues(), self._project.change(None, sha)
+            )
         return stated if stated and self._use_stated else suspected
+
+
+def change_links(project: Project, change: Change) -> list[Link]:
+    """What a change that has not landed states as its cause, or else what SZZ suspects, best first."""
+    suspected, stated = _pending_links(project.history, project.clues(), change)
+    return stated or suspected
+
+
+def _pending_links(history: History, clues: Sequence[Clues], change: Change) -> tuple[list[Link], list[Link]]:
+    known = change.whole.known
+    commits = [*history.commits[:known], change.whole.commit]
+    return link_commits(history.steps, commits, [*clues[:known], change.clues], known)[0]

@@ -6,18 +6,18 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from enum import IntEnum
-from functools import lru_cache
+from operator import attrgetter
 from zlib import crc32
 
 import numpy as np
 from msgspec import Struct
 
-from bot.history.blame.edits import EditedFile, Names, identifiers
-from bot.history.blame.lines import FIRST, NOBODY, ORIGIN, Lines
+from bot.history.blame.edits import EditedFile, Names
+from bot.history.blame.lines import AUTHORSHIP, FIRST, NOBODY, ORIGIN, Lines
 from bot.history.order import DAY
 from bot.history.records import Commit, FileKind
+from bot.history.szz.wording import body_terms, text_terms
 from models.references import own_words
-from models.text import stem
 
 NEAR = 3  # Lines of code on each side of a hunk.
 AROUND = 20  # Lines of any kind.
@@ -42,6 +42,7 @@ class Tie(IntEnum):
     NEAR = 7
     NEAR_PRODUCTION = 8
     AROUND = 9
+    NEAR_FIRST_WROTE = 10
 
 
 class Term(IntEnum):
@@ -55,6 +56,9 @@ class Term(IntEnum):
     SUBJECT_WORD = 5
     AUTHOR = 6
     PROJECT = 7  # Every commit has it, which makes the latest commits candidates.
+    FOLDER = 8
+    MESSAGE_WORD = 9  # Of the subject and the body.
+    REWRITTEN = 10  # The positions of the commits whose lines it changes.
 
 
 class Trait(IntEnum):
@@ -90,9 +94,13 @@ class Clues(Struct, array_like=True, gc=False):
 Ties = defaultdict[int, list[float]]
 # Plain integers index a list several times faster than members of an enum do.
 _CHANGED, _CHANGED_PRODUCTION, _CHANGED_HUNKS, _FIRST_WROTE, _SHIFTED = map(int, list(Tie)[:5])
-_ABOVE, _BELOW, _NEAR, _NEAR_PRODUCTION, _AROUND = map(int, list(Tie)[5:])
+_ABOVE, _BELOW, _NEAR, _NEAR_PRODUCTION, _AROUND, _NEAR_FIRST_WROTE = map(int, list(Tie)[5:])
 _NO_TIES = [0.0] * len(Tie)
 _pack_ties = struct.Struct(f"{len(Tie)}f").pack
+_pack_traits = struct.Struct(f"{len(Trait)}d").pack
+_pack_term = struct.Struct("I").pack
+_PRODUCTION, _DOCUMENTATION, _kind = FileKind.PRODUCTION, FileKind.DOCUMENTATION, attrgetter("kind")
+EVERY_COMMIT = _pack_term(0)
 
 
 def gather_clues(
@@ -101,53 +109,64 @@ def gather_clues(
     """The commit's ancestors are the positions below `forked_at`, and those from `branch_start` on."""
     deleted: set[int] = set()
     ties: Ties = defaultdict(_NO_TIES.copy)
-    functions = set()
+    functions, folders = set(), set()
     hunks_left = MOST_HUNKS
-    for file in sorted(files, key=lambda file: file.kind):
-        lines, is_production = file.old_lines, file.kind == FileKind.PRODUCTION
-        for hunk in file.hunks if file.diff.has_text else ():
+    for file in sorted(files, key=_kind) if len(files) > 1 else files:
+        lines, is_production = file.old_lines, file.kind == _PRODUCTION
+        for hunk in file.hunks if lines and file.diff.has_text else ():
             if hunk.deleted:
                 deleted.update(lines[hunk.start : hunk.start + hunk.deleted])
+        heading = None
         for edit in file.edits:
             changed, hunk = edit.changed, edit.hunk
-            if not (edit.code_added or changed or edit.shifted):
+            if changed:
+                for line, count in _counted(changed):
+                    row = ties[line >> ORIGIN & NOBODY]
+                    row[_CHANGED] += count
+                    row[_CHANGED_PRODUCTION] += count * is_production
+                    row[_CHANGED_HUNKS] += count / len(changed)
+                    ties[line >> FIRST & NOBODY][_FIRST_WROTE] += count
+            elif not (edit.code_added or edit.shifted):
                 continue
-            functions.add(b"%d %s" % (file.file_id, hunk.function.partition(b"(")[0]))
-            for line, count in _counted(changed) if changed else ():
-                row = ties[line >> ORIGIN & NOBODY]
-                row[_CHANGED] += count
-                row[_CHANGED_PRODUCTION] += count * is_production
-                row[_CHANGED_HUNKS] += count / len(changed)
-                ties[line >> FIRST & NOBODY][_FIRST_WROTE] += count
-            for line, count in _counted(edit.shifted) if edit.shifted else ():
-                ties[line >> ORIGIN & NOBODY][_SHIFTED] += count
+            if edit.shifted:
+                for line, count in _counted(edit.shifted):
+                    ties[line >> ORIGIN & NOBODY][_SHIFTED] += count
+            if hunk.function != heading:
+                heading = hunk.function
+                functions.add(function_term(file.file_id, heading))
             if hunks_left and lines:
                 hunks_left -= 1
                 _surroundings(ties, lines, hunk.start, hunk.start + hunk.deleted, not changed, is_production)
+        if heading is not None and file.kind != _DOCUMENTATION:
+            folders.add(folder_term(file.diff.path))
     ties.pop(NOBODY, None)
     owners = sorted(ties, key=ties.__getitem__, reverse=True)[:MOST_OWNERS]
     subject = own_words(commit.subject)
-    words, lowered = identifiers(subject.encode()), subject.lower()
-    touched = [b"%d" % file.file_id for file in files]
-    terms = (*names, functions, touched, [*words, *map(_stem, words)], [commit.author.encode()], [b""])
-    traits = (
+    words, lowered, author = text_terms(subject), subject.lower(), crc32(commit.author.encode())
+    terms = [
+        *[packed(list(map(crc32, side))) if side else b"" for side in names],
+        packed(functions),
+        packed({file.file_id for file in files}),
+        packed(words),
+        _pack_term(author),
+        EVERY_COMMIT,
+        packed(folders),
+        packed(body_terms(commit.message) | words),
+        packed(commit.rewritten),
+    ]
+    traits = _pack_traits(
         *_sizes(commit),
         *map(len, names),
         "fix" in lowered,
         TIDYING.search(lowered) is not None,
-        crc32(commit.author.encode()),
+        author,
         crc32(lowered[: lowered.find(":") + 1].encode()),
         commit.clock / DAY,
         forked_at,
         branch_start,
     )
-    return Clues(
-        blamed=sorted({line & NOBODY for line in deleted} - {NOBODY}),
-        owners=owners,
-        ties=b"".join([_pack_ties(*ties[owner]) for owner in owners]),
-        terms=list(map(_hashed, terms)),
-        traits=array("d", traits).tobytes(),
-    )
+    blamed = sorted({line & NOBODY for line in deleted} - {NOBODY})
+    return Clues(blamed, owners, b"".join([_pack_ties(*ties[owner]) for owner in owners]), terms, traits)
 
 
 def _counted(lines: Sequence[int]) -> Iterable[tuple[int, int]]:
@@ -161,20 +180,29 @@ def _counted(lines: Sequence[int]) -> Iterable[tuple[int, int]]:
 def _surroundings(
     ties: Ties, lines: Lines, start: int, end: int, is_insertion: bool, is_production: bool
 ) -> None:
-    above, below = lines[max(start - AROUND, 0) : start][::-1].tolist(), lines[end : end + AROUND].tolist()
+    above, below = (
+        lines[start - AROUND if start > AROUND else 0 : start].tolist(),
+        lines[end : end + AROUND].tolist(),
+    )
     for owner in {line >> ORIGIN & NOBODY for line in {*above, *below}}:
         ties[owner][_AROUND] += 1
-    for side, adjoins in ((above, _ABOVE), (below, _BELOW)):
-        distance = 0
+    for side, adjoins in ((reversed(above), _ABOVE), (below, _BELOW)):
+        distance, before = 0, None
         for line in side:
-            if (owner := line >> ORIGIN & NOBODY) != NOBODY:
-                distance += 1
-                row = ties[owner]
-                row[adjoins] += is_insertion and distance == 1
-                row[_NEAR] += 1 / distance
-                row[_NEAR_PRODUCTION] += is_production / distance
-                if distance == NEAR:
-                    break
+            if line != before:  # Neighbours mostly have one writer.
+                if line & AUTHORSHIP == AUTHORSHIP:
+                    continue
+                before, row, first = line, ties[line >> ORIGIN & NOBODY], ties[line >> FIRST & NOBODY]
+            if is_insertion and not distance:
+                row[adjoins] += 1
+            distance += 1
+            closeness = 1 / distance
+            row[_NEAR] += closeness
+            first[_NEAR_FIRST_WROTE] += closeness
+            if is_production:
+                row[_NEAR_PRODUCTION] += closeness
+            if distance == NEAR:
+                break
 
 
 def _sizes(commit: Commit) -> tuple[float, ...]:
@@ -183,18 +211,24 @@ def _sizes(commit: Commit) -> tuple[float, ...]:
         added += file.added
         code_added += file.code_added
         code_deleted += file.code_deleted
-        production += file.code_added if file.kind == FileKind.PRODUCTION else 0
+        production += file.code_added if file.kind == _PRODUCTION else 0
         new_files += file.status == "A"
         hunks += file.hunks
     return code_added, code_deleted, production, code_added / (added + 1), len(commit.files), new_files, hunks
 
 
-@lru_cache(maxsize=50_000)
-def _stem(word: bytes) -> bytes:
-    return stem(word.decode().lower()).encode()
+def function_term(file_id: int, heading: bytes) -> int:
+    """`heading` is the line that git prints above a hunk. In Go a receiver comes before the name."""
+    return crc32(heading.removeprefix(b"func (").partition(b"(")[0], file_id)
 
 
-def _hashed(terms: Collection[bytes]) -> bytes:
-    if len(terms) > 100:  # NumPy takes longer to start, but sorts faster.
-        return np.sort(np.fromiter(set(map(crc32, terms)), np.uint32)).tobytes()
-    return array("I", sorted(set(map(crc32, terms)))).tobytes()
+def folder_term(path: str) -> int:
+    return crc32(path.rpartition("/")[0].encode())
+
+
+def packed(hashes: Collection[int]) -> bytes:
+    if len(hashes) > 20:  # NumPy takes longer to start, but sorts faster.
+        values = np.fromiter(hashes, np.uint32, len(hashes))
+        values.sort()
+        return values.tobytes()
+    return array("I", sorted(hashes)).tobytes()

@@ -9,14 +9,24 @@ from bot.history.order import Step
 from bot.history.records import Commit, Evidence, Link
 from bot.history.szz.candidates import Candidates, find_candidates
 from bot.history.szz.clues import Clues
+from bot.history.szz.search import FROM_FIX
 from bot.history.szz.stated import named_introducers
-from models.introducers.ranker import shipped_ranker
+from models.introducers.ranker import Weights, shipped_ranker
 
 # Keeping a link raises F1 when its confidence is above about half of the F1 itself.
-KEEP_ANY = 0.3
+KEEP_ANY = 0.28
 KEEP_BEST = 0.2
 # Before this many commits, most of history is recent and in the same few files, which then says little.
 YOUNG_HISTORY = 100
+# A link's evidence is the first of these that it has.
+EVIDENCE = {
+    "changed": Evidence.CHANGED_LINES,
+    "first_wrote": Evidence.CHANGED_LINES,
+    "shifted": Evidence.CHANGED_LINES,
+    "near": Evidence.NEIGHBOURING_LINES,
+    "near_first_wrote": Evidence.NEIGHBOURING_LINES,
+    "around": Evidence.NEIGHBOURING_LINES,
+} | {name: overlap.evidence for name, overlap in FROM_FIX.overlaps.items() if overlap.latest}
 
 
 def link_commits(
@@ -27,8 +37,8 @@ def link_commits(
     named = named_introducers(commits, steps, fixes)
     suspected: defaultdict[int, list[Link]] = defaultdict(list)
     odds: defaultdict[int, dict[int, float]] = defaultdict(dict)
-    for candidates in find_candidates(clues, fixes):
-        confidence = shipped_ranker().confidence(
+    for candidates in find_candidates(clues, fixes, shipped_ranker(Weights.SHORTLIST).scores):
+        confidence = shipped_ranker(Weights.FIX).confidence(
             candidates.features, candidates.fix, _unseen_share(candidates)
         )
         for link in likeliest(candidates, confidence):
@@ -49,8 +59,10 @@ def likeliest(candidates: Candidates, confidence: np.ndarray) -> Iterator[Link]:
         return np.bincount(fix, rows)[fix]
 
     # Where one commit wrote all that a fix changes, or all around what it inserts, people expect that one.
+    # In a longer history the ranker knows better.
     is_plain = has("changed") & (count(has("changed") | has("first_wrote")) == 1)
     is_plain |= has("near") & (count(has("near")) == 1) & (count(has("changed")) == 0)
+    is_plain &= candidates.fix < YOUNG_HISTORY
     order = np.lexsort((-confidence, ~is_plain, fix))
     is_best = np.empty(len(fix), dtype=bool)
     is_best[order] = np.diff(fix, prepend=-1) != 0
@@ -61,9 +73,15 @@ def likeliest(candidates: Candidates, confidence: np.ndarray) -> Iterator[Link]:
         Link,
         candidates.fix[rows].tolist(),
         candidates.introducer[rows].tolist(),
-        candidates.evidence(rows),
+        _evidence(candidates, rows),
         confidence[rows].round(4).tolist(),
     )
+
+
+def _evidence(candidates: Candidates, rows: np.ndarray) -> list[Evidence]:
+    kinds = list(EVIDENCE.values())
+    first = np.argmax([candidates.features[name][rows] > 0 for name in EVIDENCE], axis=0)
+    return [kinds[index] for index in first.tolist()]
 
 
 def _unseen_share(candidates: Candidates) -> np.ndarray:

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from bot.git import limits
+from bot.history.szz.clues import function_term
 
 C_FILE = """#include <stdio.h>
 
@@ -237,13 +238,41 @@ def test_an_issue_number_names_no_introducer(repo, bug, blamed):
 
 def test_named_commits_do_not_reach_the_ranking(repo, bug, links):
     confidences = set()
-    for ending in ("", f' in {bug[:9]} ("Add ratio")', f'\n\nFixes: {bug} ("Add ratio")'):
+    quoted = f'{bug[:9]} ("Add ratio")'
+    for ending in (
+        "",
+        f" in {quoted}",
+        f"\n\nFixes: {quoted}",
+        f"\n\nSee {quoted}.",
+        "\n\nSee #7, Add ratio.",
+    ):
         repo.git("reset", "-q", "--hard", bug)
         repo.time = 1_600_500_000
         (link,) = links(replace(repo, f"Fix the scale{ending}", BUG, MENDED), "--ignore-stated")
         confidences.add(link["confidence"])
 
     assert len(confidences) == 1
+
+
+def test_the_body_of_the_message_tells_two_writers_apart(repo, links):
+    repo.commit("Start", {"a.c": C_FILE})
+    scale = repo.commit("Add one", {"a.c": C_FILE + "int scale_factor = 1;\n"})
+    retry = repo.commit("Add two", {"a.c": C_FILE + "int scale_factor = 1;\nint retry_limit = 1;\n"})
+    confidence = {}
+    for name in ("scale_factor", "retry_limit"):
+        repo.git("reset", "-q", "--hard", retry)
+        fix = replace(repo, f"Fix it\n\nThe wrong {name} made it hang.", "= 1;", "= 2;")
+        confidence[name] = {link["introducer_sha"]: float(link["confidence"]) for link in links(fix)}
+
+    assert confidence["scale_factor"].get(scale, 0) > confidence["retry_limit"].get(scale, 0)
+    assert confidence["retry_limit"].get(retry, 0) > confidence["scale_factor"].get(retry, 0)
+
+
+def test_go_methods_are_different_functions():
+    take, give = (function_term(1, b"func (p *Pool) %s(n int) {" % name) for name in (b"Take", b"Give"))
+
+    assert take != give
+    assert take == function_term(1, b"func (p *Pool) Take(n, m int) {")
 
 
 def test_pyszz_files_in_and_out(repo, bug, emblem, tmp_path):
