@@ -6,6 +6,20 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from bot.errors import EmblemError
+
+URL_ESCAPES = str.maketrans({"%": "%25", "?": "%3F"})
+
+
+def expand_user(name: str) -> Path:
+    """A folder may really be called `~old`."""
+    try:
+        return Path(name) if name.split("/")[0] != "~" and Path(name).exists() else Path(name).expanduser()
+    except RuntimeError:
+        raise EmblemError(
+            f"cannot find {name}: there is no home directory for {name.split('/')[0]}"
+        ) from None
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -15,9 +29,10 @@ class Settings:
 
     @classmethod
     def from_environment(cls) -> "Settings":
-        home = Path(os.environ.get("EMBLEM_HOME") or user_data_path("emblem")).expanduser().resolve()
+        home = expand_user(os.environ.get("EMBLEM_HOME") or str(user_data_path("emblem"))).resolve()
+        sqlite_url = f"sqlite:///{str(home / 'emblem.sqlite').translate(URL_ESCAPES)}"
         return cls(
             home=home,
-            database_url=os.environ.get("EMBLEM_DATABASE_URL") or f"sqlite:///{home / 'emblem.sqlite'}",
+            database_url=os.environ.get("EMBLEM_DATABASE_URL") or sqlite_url,
             github_url=(os.environ.get("EMBLEM_GITHUB_URL") or cls.github_url).rstrip("/"),
         )

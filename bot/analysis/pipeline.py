@@ -12,6 +12,7 @@ needs no scan.
 from functools import partial
 
 from bot.analysis.answers.current import match_answers
+from bot.analysis.causes.links import correct_links
 from bot.analysis.kamei import kamei_features
 from bot.analysis.labels.fixes import fit_fix_model, fixes_by_prior, label_commits
 from bot.analysis.labels.progress import label_progress
@@ -50,7 +51,8 @@ class Pipeline:
 
         # The inputs.
         history = Node(lambda: scanned, scanned.stamp, basis=scanned.lineage)
-        log = Node(partial(read_log, *database), log_stamp(*database), basis="")
+        relatives = project.repository.relatives
+        log = Node(partial(read_log, *database, relatives), log_stamp(*database, relatives), basis="")
         self.hints = given(read_hints(*database))
         self.config, self.config_error = stage(
             "config", lambda h: read_config(project.clone, h.tip), history
@@ -73,7 +75,8 @@ class Pipeline:
         self.progress = stage("progress", label_progress, self.terms, self.labels)
 
         # Which commits are risky.
-        bugs = derived(find_bugs, table, self.links, derived(lambda labels: labels.is_fix, self.labels))
+        links = derived(correct_links, history, self.links, self.answers)
+        bugs = derived(find_bugs, table, links, derived(lambda labels: labels.is_fix, self.labels))
         self.risk = incremental("risk", fit_risk_model, history, table, self.links, bugs, self.walk)
 
         # Not in the snapshot: only the commands that print these pay for them.

@@ -1,9 +1,12 @@
-import sys
+"""emblem forget"""
+
+from contextlib import suppress
 
 import click
 
 from bot.cli.common import example, say
 from bot.errors import EmblemError
+from bot.views.escape import plain
 
 
 @click.command(epilog=example("emblem forget octo-org/widgets", "emblem forget --repo . --yes"))
@@ -20,7 +23,14 @@ def forget(name: str | None, repo: str | None, yes: bool) -> None:
         raise EmblemError("name one repository to forget, as in `emblem forget owner/name`")
 
     def confirm(repository: str, answers: int) -> None:
-        if answers and not yes and sys.stdin.isatty():
-            click.confirm(f"Delete all answers about {repository} ({answers})?", abort=True, err=True)
+        question = f"Delete all answers about {plain(repository)} ({answers})?"
+        with suppress(click.Abort):  # Nobody is there to answer.
+            if yes or click.confirm(question, err=True):
+                return
+        say("Nothing was deleted. `--yes` deletes without asking.")
+        raise SystemExit(1)
 
-    say(f"Answers deleted: {forgetting.forget(Settings.from_environment(), target, confirm)}.")
+    forgotten = forgetting.forget(Settings.from_environment(), target, confirm)
+    say(f"Answers deleted: {forgotten.answers}.")
+    for path in forgotten.other_clones:
+        say(f"Those given in {plain(str(path))} no longer apply here. Forget that clone to delete them.")

@@ -63,8 +63,19 @@ def _ask(project: "Project", session: "Session", keys: Iterator[str]) -> None:
         else:
             session.answer(question, Verdict(VERDICTS[key]))
             write_output(CONFIRMATIONS[VERDICTS[key]])
+            if VERDICTS[key] == "fix":
+                _pay_back(project, session, question.sha)
             question = session.next_question()
     write_output(f"\n{session.farewell}")
+
+
+def _pay_back(project: "Project", session: "Session", sha: str) -> None:
+    from bot.analysis.causes.explain import explain
+    from bot.analysis.causes.releases import read_releases
+    from bot.views.explain import payback_text
+
+    releases = read_releases(project, session.snapshot.config)
+    write_output(payback_text(explain(project, session.snapshot, releases, sha)))
 
 
 def _show_diff(project: "Project", sha: str) -> None:

@@ -15,7 +15,9 @@ from bot.cli.common import example
 from bot.errors import EmblemError
 from bot.views.escape import plain
 
-COMMANDS = "report risk label labels scan commits szz backtest topics study serve doctor replay forget"
+COMMANDS = (
+    "report risk explain label labels scan commits szz backtest topics study serve doctor replay forget"
+)
 
 
 class BadInput(click.ClickException):
@@ -32,6 +34,13 @@ def _one_line_errors() -> Iterator[None]:
         raise BadInput(plain(error.format_message())) from error
     except (EmblemError, OSError) as error:
         raise BadInput(plain(str(error))) from error
+    except Exception as error:
+        database = sys.modules.get(
+            "bot.store.database"
+        )  # Slow to import, and not the cause unless it has been.
+        if database and isinstance(error, database.DBAPIError):
+            raise BadInput(plain(database.describe_failure(error))) from error
+        raise
 
 
 class LazyGroup(click.Group):

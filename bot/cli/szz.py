@@ -29,6 +29,7 @@ def szz(repo: str, fixes: Path | None, method: str, ignore_stated: bool, output_
 
     The JSON is PySZZ's: each entry gains inducing_commit_hash.
     """
+    from bot.analysis.causes.naming import confirm_suspects
     from bot.analysis.pipeline import Pipeline
     from bot.analysis.suspects.fix_lists import FIX_KEY, read_fix_list
     from bot.analysis.suspects.tracing import Tracer, resolve_fixes
@@ -41,4 +42,8 @@ def szz(repo: str, fixes: Path | None, method: str, ignore_stated: bool, output_
         entries = [{"repo_name": project.repository.name, FIX_KEY: c.sha} for c, is_fix in labelled if is_fix]
     resolved = resolve_fixes(project, entries)
     suspects = list(Tracer(project, method == "basic", not ignore_stated).trace([sha for sha, _ in resolved]))
+    if method != "basic":
+        suspects = confirm_suspects(
+            project, Pipeline(project).answers.get(), [sha for sha, _ in resolved], suspects
+        )
     write_output(suspects_csv(suspects) if output_format == "csv" else suspects_json(resolved, suspects))

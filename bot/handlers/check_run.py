@@ -4,25 +4,29 @@ from contextlib import suppress
 
 import msgspec
 
+from bot.analysis.answers.recording import Statement
 from bot.github.errors import Refused
 from bot.github.payloads import Payload
 from bot.handlers.common.asking import CHECK_KEY, redraw_check
 from bot.handlers.common.changes import pull_change
 from bot.handlers.common.posting import post_check
-from bot.handlers.common.recording import AnswerDetails, Subject, WholePull, find_by_prefix, learn, record
+from bot.handlers.common.recording import Subject, WholePull, find_commit, learn, record
 from bot.handlers.common.report import refresh
+from bot.handlers.common.statements import is_heard, settle
 from bot.handlers.context import JobContext
 from bot.handlers.routing import handles, route
 from bot.handlers.tasks import CheckRisk, Job, Press, Pull, Refresh, Rerun
+from bot.store.answers import Verdict
+from bot.store.posts import Asked
 from bot.views.github.checks import (
     LABEL_CHECK,
     REPORT_CHECK,
     RISK_CHECK,
     SETTINGS_CHECK,
-    label_check,
     settings_check,
 )
 from bot.views.github.controls import read_button
+from bot.views.github.label_check import label_check
 
 
 @route("check_run", "requested_action", people_only=True)
@@ -35,24 +39,44 @@ def pressed(payload: Payload) -> Press | None:
 
 @handles(Press)
 def on_press(context: JobContext, press: Press) -> None:
-    if not (context.api.can_write(press.by) and (snapshot := context.sync()).config.enabled):
+    if not is_heard(context, press.by):
+        return
+    if not (snapshot := context.sync()).config.enabled:
+        settle(context)
         return
     questions = context.posts.questions(CHECK_KEY + press.check_sha)
     question = next((question for question in questions if question.sha.startswith(press.about)), None)
-    subject: Subject | None
-    if press.is_pull:
-        number, base = (question.pull, question.base) if question else (0, None)
-        change = pull_change(context, Pull(number, press.check_sha, None, base))
-        subject = WholePull(number, change) if change else None
-    else:
-        subject = find_by_prefix(context, press.about)
-    if subject is None:  # Rewritten away, and gone from this mirror.
+    subject, cause = _subject(context, press, question), press.cause and find_commit(context, press.cause)
+    if subject is None or cause is None:  # Not in this mirror, or not yet.
+        settle(context, is_matched=False)
         return
-    details = AnswerDetails(press.verdict, press.by, "button", context.job.received, context.job.id)
-    learn(context, snapshot, [record(context, subject, details)])
+    job, named = (
+        context.job,
+        context.project.commit(cause) if cause and press.verdict != Verdict.SKIP_CAUSE else None,
+    )
+    sha = record(
+        context,
+        snapshot,
+        subject,
+        Statement(press.verdict, press.by, "button", job.received, job.id, cause=named),
+    )
+    settle(context)
+    learn(context, snapshot, {sha, question.sha if question else sha})
     if question is None:  # A check older than this database: its other questions are not known.
         with suppress(Refused):
-            context.api.update_check(press.check_id, label_check([], {}, context.commit_url, None))
+            context.api.update_check(press.check_id, label_check([], {}, {}, context.commit_url, None))
+
+
+def _subject(context: JobContext, press: Press, question: Asked | None) -> Subject | None:
+    whole_id = press.check_sha if press.check_sha.startswith(press.about) else press.about
+    if not press.is_pull:
+        return find_commit(context, question.sha if question else whole_id)
+    number, base = (question.pull, question.base) if question else (0, None)
+    pull = Pull(number, press.check_sha, None, base)
+    change = pull_change(context, pull)
+    if change is None and find_commit(context, pull.head):  # Its pull request is unknown, or has moved on.
+        change = pull_change(context, pull)
+    return WholePull(number, change) if change else None
 
 
 @route("check_run", "rerequested")

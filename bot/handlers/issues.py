@@ -2,13 +2,15 @@
 
 import time
 
+from bot.analysis.answers.recording import Statement
 from bot.github.payloads import Payload
-from bot.handlers.common.recording import AnswerDetails, find_by_prefix, learn, record
+from bot.handlers.common.recording import find_commit, learn, record
 from bot.handlers.common.report import refresh, report_issue_number
+from bot.handlers.common.statements import is_heard, settle
 from bot.handlers.context import REFRESH_DELAY, JobContext
 from bot.handlers.routing import answer_time, handles, route
 from bot.handlers.tasks import Refresh, Ticks
-from bot.views.github.controls import REPORT_MARKER, changed_ticks
+from bot.views.github.controls import REPORT_MARKER, changed_marks, changed_ticks
 
 
 @route("issues", "edited", people_only=True)
@@ -16,23 +18,31 @@ def edited(payload: Payload) -> Ticks | Refresh | None:
     if not ((issue := payload.issue) and payload.changes and payload.changes.body):
         return None
     before, after = payload.changes.body.text or "", issue.body or ""
-    if verdicts := changed_ticks(before, after):
-        return Ticks(payload.sender.login, answer_time(issue.updated_at), issue.number, verdicts)
+    verdicts, marks = changed_ticks(before, after), changed_marks(before, after)
+    if verdicts or marks:
+        return Ticks(payload.sender.login, answer_time(issue.updated_at), issue.number, verdicts, marks)
     return Refresh("change") if REPORT_MARKER in before and REPORT_MARKER not in after else None
 
 
 @handles(Ticks)
 def on_ticks(context: JobContext, ticks: Ticks) -> None:
     if ticks.issue != report_issue_number(context):
+        settle(context)
         return
     context.refresh_report_soon()  # This also clears ticks that did not count.
-    if context.api.can_write(ticks.by) and (snapshot := context.sync()).config.enabled:
-        shas = [
-            record(context, sha, AnswerDetails(verdict, ticks.by, "tick", ticks.at, context.job.id))
-            for sha, verdict in ticks.verdicts.items()
-            if find_by_prefix(context, sha)
-        ]
-        learn(context, snapshot, shas)
+    if not is_heard(context, ticks.by):
+        return
+    snapshot, shas, is_matched = context.sync(), [], True
+    for boxes, request_id in ((ticks.verdicts, context.job.id), (ticks.marks, f"{context.job.id}:marks")):
+        for sha, verdict in boxes.items() if snapshot.config.enabled else ():
+            if find_commit(context, sha):
+                shas.append(
+                    record(context, snapshot, sha, Statement(verdict, ticks.by, "tick", ticks.at, request_id))
+                )
+            else:
+                is_matched = False
+    settle(context, is_matched)
+    learn(context, snapshot, shas)
 
 
 @route("issues", "reopened", people_only=True)

@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 
-from bot.analysis.answers.recording import carry_answer, change_verdict, record_hints
+from bot.analysis.answers.pulls import carry_answer, change_verdict
+from bot.analysis.answers.recording import record_hints
 from bot.analysis.labels.questions import questions
 from bot.analysis.pipeline import retrain
 from bot.analysis.risk.check import assess
@@ -14,6 +15,7 @@ from bot.handlers.common.asking import as_asked, ask
 from bot.handlers.common.changes import pull_change, pull_refs
 from bot.handlers.common.hints import gather_hints
 from bot.handlers.common.newest_head import replacement, take_turn
+from bot.handlers.common.payback import pull_fixes
 from bot.handlers.common.posting import is_posted
 from bot.handlers.common.risk_posts import RISK_KEY, has_check, key_for_score, post_risk_check
 from bot.handlers.context import JobContext, stored_config
@@ -123,7 +125,7 @@ def _learn_from_merge(context: JobContext, snapshot: Snapshot, task: Merged) -> 
     if not (change := pull_change(context, task.pull)):
         return
     project = context.project
-    carry_answer(project, snapshot.answers, change, task.landed)
+    carry_answer(project, snapshot.answers, change, task.landed, task.pull.number)
     if snapshot.config.hints:
         # A merge commit is not in the history; the head that it brought in stands for it.
         landed = task.landed if task.landed in snapshot.history.position else task.pull.head
@@ -134,13 +136,20 @@ def _learn_from_merge(context: JobContext, snapshot: Snapshot, task: Merged) -> 
 
 def _ask_about(context: JobContext, snapshot: Snapshot, pull: Pull, change: Change) -> None:
     def choose() -> list[Asked]:
-        if change_verdict(snapshot.history, snapshot.answers, change):
+        if change_verdict(snapshot.history, snapshot.answers, change, pull.number):
             return []
         unclear = questions(snapshot, 1, [change.whole.commit])
         return [as_asked(question, pull.number, change.base) for question in unclear]
 
     if not snapshot.config.ignore.has_commit(change.whole.commit):
-        ask(context, snapshot, pull.head, Thread(pull.number), choose)
+        ask(
+            context,
+            snapshot,
+            pull.head,
+            Thread(pull.number),
+            choose,
+            pull_fixes(snapshot, change, pull.number),
+        )
 
 
 def _wait_for_branch(context: JobContext) -> None:

@@ -6,6 +6,7 @@ from bot.analysis.snapshot import Snapshot
 from bot.github.payloads import Payload, Thread
 from bot.handlers.common.asking import as_asked, ask
 from bot.handlers.common.hints import gather_hints
+from bot.handlers.common.payback import pushed_fixes
 from bot.handlers.common.posting import REPORT_KEY, post_check
 from bot.handlers.context import JobContext, stored_config
 from bot.handlers.routing import handles, route
@@ -63,15 +64,16 @@ def _follow(context: JobContext, snapshot: Snapshot, push: Push) -> None:
         )
         snapshot = retrain(context.project)
 
+    among = [commit for commit in commits if not config.ignore.has_commit(commit)]
+
     def choose() -> list[Asked]:
-        among = [commit for commit in commits if not config.ignore.has_commit(commit)]
         asked = context.posts.count_questions(except_in=REPORT_KEY)
         return list(
             map(as_asked, questions(snapshot, config.questions.per_push, among, audit=True, asked=asked))
         )
 
     if commits and config.questions.per_push and (not config.branches or config.lists_branch(push.branch)):
-        ask(context, snapshot, push.after, Thread(sha=push.after), choose)
+        ask(context, snapshot, push.after, Thread(sha=push.after), choose, pushed_fixes(snapshot, among))
     if is_default and push.after == tip:
         context.update_tracked(pushed_tip=tip)
     if is_default and context.tracked.pushed_tip is None:  # The repository may have been empty until now.

@@ -123,11 +123,13 @@ class Press(Task, frozen=True, tag="Press"):
     verdict: Verdict
     about: str  # The start of a SHA.
     is_pull: bool
+    cause: str = ""  # The same, if the button is about a cause.
 
 
-class Command(Struct, frozen=True):
-    word: str  # A verdict, "report" or "help".
+class Command(Struct, frozen=True, omit_defaults=True):
+    word: str  # A verdict, "explain", "report" or "help".
     shas: list[str]
+    cause: str = ""  # The start of a SHA, or a pull request's number after a `#`.
 
 
 class Comment(Task, frozen=True, tag="Comment"):
@@ -148,6 +150,20 @@ class Ticks(Task, frozen=True, tag="Ticks"):
     at: float
     issue: int
     verdicts: dict[str, Verdict]
+    marks: dict[str, Verdict] = {}  # CHECKED or UNCHECKED.
+
+
+class WebAnswer(Task, frozen=True, tag="WebAnswer"):
+    carries_answer = True
+
+    by: str
+    sha: str
+    verdict: Verdict
+    cause: str = ""
+
+
+class ResolveAnswer(Task, frozen=True, tag="ResolveAnswer"):
+    id: str  # Of a pending answer.
 
 
 class Refresh(Task, frozen=True, tag="Refresh"):
@@ -169,6 +185,8 @@ AnyTask = (
     | Press
     | Comment
     | Ticks
+    | WebAnswer
+    | ResolveAnswer
     | Refresh
 )
 

@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Callable
-from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from sqlalchemy import Engine
 
 from bot.errors import EmblemError
 from bot.git.clone import Clone
 from bot.git.mirror import fetch, without_credentials
-from bot.git.process import text
+from bot.project.clones import clones_once_at, identify_clone
 from bot.project.project import Project, mirror_directory
-from bot.settings import Settings
+from bot.settings import Settings, expand_user
 from bot.store import repositories
 from bot.store.database import open_database
 from bot.store.repositories import Repository
@@ -23,26 +22,23 @@ OWNER_AND_NAME = re.compile(r"[\w-]+/[\w.-]+")
 
 def locate(settings: Settings, name: str) -> Project:
     engine = open_database(settings)
-    path = Path(name).expanduser()
+    path = expand_user(name)
     if GIT_URL.match(name):
         url = without_credentials(name).rstrip("/")
-        repository = repositories.register(engine, repositories.URL + url.removesuffix(".git"), url)
+        repository = repositories.register(engine, _url_key(name), url)
         project = Project(settings, engine, repository, Clone.mirror(mirror_directory(settings, repository)))
         project.fetch = lambda: _fetch_everything(project.clone, name)
         return project
     if not path.exists() and OWNER_AND_NAME.fullmatch(name):
         tracked = repositories.find_by_name(engine, name)
         if tracked is None:
-            raise EmblemError(
-                f"{name} is not a git repository here, nor one that the App tracks in {settings.home}"
-            )
-        repository, mirror = tracked, mirror_directory(settings, tracked)
-        if not (mirror / "objects").exists():
+            raise unknown_repository(settings, name)
+        if not has_history(settings, repository := tracked):
             raise EmblemError(f"the App has no mirror of {name} in {settings.home}; install the App on it")
-        clone = Clone.mirror(mirror)
+        clone = Clone.mirror(mirror_directory(settings, tracked))
     else:
         clone = Clone.at(path)
-        repository = _local_repository(engine, clone)
+        repository = identify_clone(engine, clone)
     return Project(settings, engine, repository, clone)
 
 
@@ -54,22 +50,36 @@ def _fetch_everything(clone: Clone, url: str) -> None:
     clone.point_head_at(default_branch)
 
 
-def _local_repository(engine: Engine, clone: Clone) -> Repository:
-    """A clone is known by its place. After a move it is recognised by its first commit."""
-    place = clone.common_dir.resolve()
-    key = repositories.clone_key(place)
-    name = (
-        text(bytes(place.parent if place.name == ".git" else place)).rpartition("/")[2].removesuffix(".git")
+def find_stored(engine: Engine, name: str) -> list[Repository]:
+    """What `name` means in the database, with no need of a mirror, or of a clone that has been deleted."""
+    if GIT_URL.match(name):
+        found = repositories.find_by_key(engine, _url_key(name))
+        return [found] if found else []
+    path = expand_user(name)
+    if not path.exists() and (tracked := repositories.find_by_name(engine, name)):
+        return [tracked]
+    if (gone := clones_once_at(engine, path)) and not any(row.place.exists() for row in gone):
+        return [Repository(row.id, row.key, row.name) for row in gone]
+    return [identify_clone(engine, Clone.at(path))] if path.exists() else []
+
+
+def unknown_repository(settings: Settings, name: str) -> EmblemError:
+    shown = "this address" if re.search(":.*[@?]", name) else name  # A mistyped URL may hold a secret.
+    return EmblemError(f"{shown} is not a git repository here, nor one that Emblem knows in {settings.home}")
+
+
+def has_history(settings: Settings, repository: Repository) -> bool:
+    """Whether `locate` can open it."""
+    if repository.key.startswith(repositories.CLONE):
+        return repositories.clone_place(repository.key).exists()
+    return (
+        repository.key.startswith(repositories.URL)
+        or (mirror_directory(settings, repository) / "objects").exists()
     )
-    if known := repositories.find_by_key(engine, key):
-        return known
-    if not (root := clone.root()):
-        return repositories.register(engine, key, name)
-    for other in repositories.find_by_root(engine, root):
-        if not Path(unquote(urlsplit(other.key.removeprefix(repositories.CLONE)).path)).exists():
-            repositories.change_key(engine, other, key)
-            break
-    return repositories.register(engine, key, name, root)
+
+
+def _url_key(url: str) -> str:
+    return repositories.URL + without_credentials(url).rstrip("/").removesuffix(".git")
 
 
 def commit_address(project: Project) -> Callable[[str], str] | None:

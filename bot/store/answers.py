@@ -1,14 +1,16 @@
 """What people said about commits: an append-only log, and the labels of the issues that commits close."""
 
+import time
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from importlib import import_module
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 import sqlalchemy as sa
 
-from bot.store.database import metadata
+from bot.store.database import DamagedDatabase, metadata
+from bot.store.repositories import repositories
+from bot.store.writing import insert_new, precious
 
 answers = sa.Table(
     "answers",
@@ -40,37 +42,50 @@ hints = sa.Table(
 
 
 class Verdict(StrEnum):
+    """What an entry says. The values are stored."""
+
     FIX = "fix"
     NOT_FIX = "not-fix"
     SKIP = "skip"
     UNDO = "undo"
+    # About a fix's cause. The first two also say that it is a fix.
+    CAUSE = "cause"
+    NO_CAUSE = "no-cause"
+    WRONG_CAUSE = "wrong-cause"
+    SKIP_CAUSE = "skip-cause"
+    UNDO_CAUSE = "undo-cause"
+    # Someone has re-read the commit, which says nothing about being a fix.
+    CHECKED = "checked"
+    UNCHECKED = "unchecked"
 
 
 class Trace(msgspec.Struct, frozen=True):
     """What recognises a commit after it is rewritten, when the original may be gone from the clone.
 
-    It is stored as JSON under these field names.
+    It is stored as JSON under these field names, and holds only facts that git gives about the commit.
     """
 
-    patch_ids: list[str]  # Its own, and its pull request's as a whole if the answer was about that.
     email: str
     authored: int
     subject: str
-    position: int  # Where in the history it stood, or would have landed.
     path: str  # The file it changes most.
     lines: int  # Added and deleted.
-    edits: list[int]  # Checksums of some of those lines.
-    format: Literal[2] = 2
+    edits: list[int]  # A bottom-k sketch of those lines' checksums: see `rewrites.py`.
+    format: int = 3
 
 
-# Format 1 is an array of these.
+# Format 1 is an array of these, and format 2 an object. The scan's patch ids and positions are ignored.
 _FORMAT_1_FIELDS = ("patch_ids", "email", "authored", "subject", "position", "path", "lines", "edits")
 
 
-def _decode_trace(text: str) -> Trace:
+def decode_trace(text: str) -> Trace:
     stored = msgspec.json.decode(text)
     named = dict(zip(_FORMAT_1_FIELDS, stored, strict=True)) if isinstance(stored, list) else stored
     return msgspec.convert(named, Trace)
+
+
+def encode_trace(trace: Trace | None) -> str | None:
+    return msgspec.json.encode(trace).decode() if trace else None
 
 
 class Answer(NamedTuple):
@@ -81,6 +96,9 @@ class Answer(NamedTuple):
     at: float  # Seconds since the epoch.
     is_random: bool  # The question was drawn at random, so the answer can measure accuracy.
     trace: Trace
+    pull: int | None = None  # The pull request, if it was said about one as a whole.
+    cause: str | None = None  # The commit that a CAUSE or WRONG_CAUSE names.
+    cause_trace: Trace | None = None
 
 
 def append(
@@ -88,23 +106,55 @@ def append(
 ) -> None:
     """All or nothing. A request that has already answered about a commit does not do so again."""
     shared = {"repository_id": repository_id, "request_id": request_id}
-    rows = [a._asdict() | shared | {"trace": msgspec.json.encode(a.trace).decode()} for a in new]
-    _insert_new(engine, answers, rows)
+    with precious(engine) as connection:
+        insert_new(connection, answers, [as_row(answer) | shared for answer in new])
 
 
-def read_log(engine: sa.Engine, repository_id: int) -> list[Answer]:
-    """Oldest first."""
-    query = sa.select(*answers.c[Answer._fields]).where(answers.c.repository_id == repository_id)
+def as_row(answer: Answer) -> dict[str, Any]:
+    return answer._asdict() | {name: encode_trace(getattr(answer, name)) for name in ("trace", "cause_trace")}
+
+
+def from_row(row: Sequence[Any]) -> Answer:
+    """The row has `Answer`'s fields, in their order."""
+    sha, verdict, by, source, at, is_random, trace, pull, cause, cause_trace = row
+    try:
+        traces = decode_trace(trace), decode_trace(cause_trace) if cause_trace else None
+        return Answer(sha, Verdict(verdict), by, source, at, is_random, traces[0], pull, cause, traces[1])
+    except (msgspec.MsgspecError, ValueError, TypeError) as error:
+        raise DamagedDatabase(f"the answer about {str(sha)[:7]} cannot be read") from error
+
+
+def read_log(engine: sa.Engine, repository_id: int, relatives: Sequence[int] = ()) -> list[Answer]:
+    """Oldest first. `relatives` are other clones of the same history, whose answers count here too."""
+    query = sa.select(*answers.c[Answer._fields]).where(_applying_to(repository_id, relatives))
     with engine.connect() as connection:
-        rows = connection.execute(query.order_by(answers.c.at, answers.c.id)).all()
-    return [
-        Answer(sha, Verdict(verdict), by, source, at, is_random, _decode_trace(trace))
-        for sha, verdict, by, source, at, is_random, trace in rows
-    ]
+        return list(map(from_row, connection.execute(query.order_by(answers.c.at, answers.c.id))))
+
+
+def log_stamp(engine: sa.Engine, repository_id: int, relatives: Sequence[int] = ()) -> str:
+    """Changes with every answer, and when another database takes this one's place."""
+    logged = sa.select(sa.func.count(), sa.func.max(answers.c.id), sa.func.max(answers.c.at))
+    with engine.connect() as connection:
+        return repr(connection.execute(logged.where(_applying_to(repository_id, relatives))).one())
+
+
+def newest_answered(engine: sa.Engine, limit: int, key_prefix: str) -> dict[int, list[str]]:
+    """For each such repository that has answers, the commits that its last `limit` entries are about."""
+    owner = answers.c.repository_id
+    rank = sa.func.row_number().over(partition_by=owner, order_by=answers.c.id.desc()).label("rank")
+    wanted = sa.select(repositories.c.id).where(repositories.c.key.startswith(key_prefix))
+    ranked = sa.select(owner, answers.c.sha, rank).where(owner.in_(wanted)).subquery()
+    shas: dict[int, list[str]] = {}
+    with engine.connect() as connection:
+        for repository_id, sha, _ in connection.execute(sa.select(ranked).where(ranked.c.rank <= limit)):
+            shas.setdefault(repository_id, []).append(sha)
+    return shas
 
 
 def add_hints(engine: sa.Engine, repository_id: int, sha: str, labels: Iterable[str]) -> None:
-    _insert_new(engine, hints, [{"repository_id": repository_id, "sha": sha, "label": x} for x in labels])
+    if rows := [{"repository_id": repository_id, "sha": sha, "label": label} for label in labels]:
+        with engine.begin() as connection:
+            insert_new(connection, hints, rows)
 
 
 def read_hints(engine: sa.Engine, repository_id: int) -> dict[str, list[str]]:
@@ -116,21 +166,20 @@ def read_hints(engine: sa.Engine, repository_id: int) -> dict[str, list[str]]:
     return labels
 
 
-def log_stamp(engine: sa.Engine, repository_id: int) -> str:
-    """Changes with every answer, and when another database takes this one's place."""
-    logged = sa.select(sa.func.count(), sa.func.max(answers.c.id), sa.func.max(answers.c.at))
-    with engine.connect() as connection:
-        return repr(connection.execute(logged.where(answers.c.repository_id == repository_id)).one())
-
-
 def forget(engine: sa.Engine, repository_id: int) -> None:
-    with engine.begin() as connection:
+    """The answers that other clones hold stay theirs, and stop applying to this one."""
+    own = repositories.c.id == repository_id
+    with precious(engine) as connection:
         for table in (answers, hints):
             connection.execute(sa.delete(table).where(table.c.repository_id == repository_id))
+        connection.execute(sa.update(repositories).where(own).values(forgotten_at=time.time()))
 
 
-def _insert_new(engine: sa.Engine, table: sa.Table, rows: list[dict[str, Any]]) -> None:
-    if rows:
-        insert = import_module(f"sqlalchemy.dialects.{engine.dialect.name}").insert  # Each is slow to import.
-        with engine.begin() as connection:
-            connection.execute(insert(table).on_conflict_do_nothing(), rows)
+def _applying_to(repository_id: int, relatives: Sequence[int]) -> sa.ColumnElement[bool]:
+    own = answers.c.repository_id == repository_id
+    if not relatives:
+        return own
+    since = sa.select(sa.func.coalesce(repositories.c.forgotten_at, -1)).where(
+        repositories.c.id == repository_id
+    )
+    return own | (answers.c.repository_id.in_(relatives) & (answers.c.at > since.scalar_subquery()))

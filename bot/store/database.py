@@ -1,5 +1,7 @@
 """The installation's database: answers and the App's state. Everything derived lives elsewhere."""
 
+import weakref
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -8,7 +10,7 @@ from sqlalchemy import Connection, Engine, MetaData, create_engine, event, inspe
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from bot.errors import EmblemError
-from bot.files import exclusive, make_private_directory
+from bot.files import exclusive, make_private, make_private_directory
 from bot.settings import Settings
 
 metadata = MetaData()
@@ -16,19 +18,56 @@ metadata = MetaData()
 MIGRATIONS = Path(__file__).with_name("migrations")
 TABLE_MODULES = ("repositories", "answers", "pending", "tracked", "inbox", "posts")
 POSTGRES_MIGRATION_LOCK = 0x656D626C
+# What may hold commit messages, answers or secrets. The home itself may be shared, so its mode is left alone.
+PRIVATE_IN_HOME = ("emblem.sqlite*", "queue.sqlite*", "credentials.json", "models.key", "worker.*")
+
+
+class DamagedDatabase(EmblemError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"the database is damaged ({cause}); restore it from a backup")
 
 
 def open_database(settings: Settings) -> Engine:
     """Connect, and bring the schema up to date."""
-    make_private_directory(settings.home)
+    _prepare_home(settings.home)
     engine = _connect(settings.database_url)
     try:
         with exclusive(settings.home / "database.lock"), engine.begin() as connection:
             _migrate(connection)
     except DBAPIError as error:
-        cause = str(error.orig).strip().splitlines()[0]
-        raise EmblemError(f"cannot open the database {engine.url.database}: {cause}") from error
+        raise EmblemError(f"cannot open the database {engine.url.database}: {_cause(error)}") from error
     return engine
+
+
+def describe_failure(error: DBAPIError) -> str:
+    """One line, without the statement and its values."""
+    if str(getattr(error.orig, "sqlite_errorname", "")).startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        return str(DamagedDatabase(_cause(error)))
+    return f"cannot use the database: {_cause(error)}"
+
+
+def damage(engine: Engine) -> str | None:
+    """What SQLite's own check of every page finds. PostgreSQL checks pages as it reads them."""
+    if engine.dialect.name != "sqlite":
+        return None
+    try:
+        with engine.connect() as connection:
+            found = str(connection.exec_driver_sql("PRAGMA quick_check(1)").scalar())
+    except DBAPIError as error:
+        return describe_failure(error)
+    return None if found == "ok" else str(DamagedDatabase(found.splitlines()[-1]))
+
+
+def _cause(error: DBAPIError) -> str:
+    return str(error.orig).strip().partition("\n")[0]
+
+
+def _prepare_home(home: Path) -> None:
+    make_private_directory(home)
+    make_private_directory(home / "repositories")
+    for pattern in ("repositories", *PRIVATE_IN_HOME):
+        for path in home.glob(pattern):
+            make_private(path)
 
 
 def _connect(address: str) -> Engine:
@@ -42,6 +81,11 @@ def _connect(address: str) -> Engine:
         raise EmblemError("EMBLEM_DATABASE_URL must start with sqlite:// or postgresql://")
     engine = create_engine(url, connect_args={"timeout": 60}, max_overflow=-1)
     event.listen(engine, "connect", _configure_sqlite)
+    # Closing the last connection moves the write-ahead log into the database file. This also runs at exit.
+    weakref.finalize(engine, engine.pool.dispose)
+    if url.database and url.database != ":memory:" and not Path(url.database).exists():
+        with suppress(OSError):  # SQLite names the cause. Its -wal and -shm files get this mode too.
+            Path(url.database).touch(0o600, exist_ok=False)
     return engine
 
 

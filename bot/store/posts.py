@@ -54,6 +54,7 @@ class Asked(msgspec.Struct, frozen=True):
     is_random: bool
     pull: int = 0  # The pull request, if the question is about one as a whole.
     base: str = ""
+    is_known_fix: bool = False  # Declared or answered, so the check only shows what follows from that.
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,10 @@ class Posts:
         return [question for _, question in self._select_asked(asked.c.post_key == key)]
 
     def count_questions(self, except_in: str) -> int:
-        query = sa.select(sa.func.count()).where(self._ours(asked), asked.c.post_key != except_in)
+        is_question = asked.c.question["is_known_fix"].as_boolean().is_not(True)
+        query = sa.select(sa.func.count()).where(
+            self._ours(asked), asked.c.post_key != except_in, is_question
+        )
         with self.engine.connect() as connection:
             return connection.execute(query).scalar_one()
 

@@ -11,6 +11,7 @@ from prometheus_client import CollectorRegistry, Histogram
 
 from bot.github.payloads import Payload
 from bot.github.signature import is_signed
+from bot.handlers.common.statements import keep_answers
 from bot.handlers.routing import jobs_for, routed_events
 from bot.handlers.tasks import submit
 from bot.web.server import server_of
@@ -57,5 +58,6 @@ def _receive() -> tuple[str, int]:
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         return f"not a GitHub payload: {error}", 400
     jobs = jobs_for(server.engine, guid, event, payload)
+    keep_answers(server.engine, jobs)
     submit(server.engine, jobs)
     return "stored" if jobs else "ignored", 202

@@ -12,6 +12,7 @@ from sqlalchemy import Engine
 
 from bot.github.errors import GitHubError, Unavailable
 from bot.handlers.common.lifecycle import delete_idle_pull_refs, sweep
+from bot.handlers.common.statements import renew_answers, resubmit_answers
 from bot.handlers.context import Runtime, stored_config
 from bot.handlers.routing import REDELIVERY_WINDOW
 from bot.handlers.tasks import Job, Origin, Refresh, submit
@@ -51,6 +52,8 @@ def start_schedule(
 
     every(beat_seconds, "heartbeat", heartbeat)
     every(10, "reports", lambda: submit_due_reports(engine, time.time()))
+    every(2, "answers", lambda: resubmit_answers(engine, time.time()))
+    every(86_400, "old answers", lambda: renew_answers(engine))
     every(600, "redeliver", redeliver)
     every(600, "sweep", lambda: sweep(runtime))
     every(86_400, "pull refs", lambda: delete_idle_pull_refs(runtime))

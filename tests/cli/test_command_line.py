@@ -1,5 +1,4 @@
 import json
-import shutil
 import subprocess
 import sys
 
@@ -79,16 +78,6 @@ def test_a_url_is_mirrored_and_kept_up_to_date(repo, emblem):
     repo.commit("More", {"a.py": "x = 2\n"})
 
     assert "2 commits" in emblem("scan", "--repo", f"file://{repo.path}").stdout
-
-
-def test_answers_follow_a_moved_clone_but_not_a_copy(grown, emblem, tmp_path):
-    head = grown.head
-    emblem("labels", "set", head, "fix", "--repo", grown.path)
-    shutil.copytree(grown.path, tmp_path / "copy")
-    assert head not in emblem("labels", "export", "--repo", tmp_path / "copy").stdout
-    grown.path.rename(tmp_path / "moved")
-
-    assert head in emblem("labels", "export", "--repo", tmp_path / "moved").stdout
 
 
 def test_damaged_models_are_rebuilt(grown, emblem, settings):

@@ -21,7 +21,8 @@ def test_a_failed_write_happens_exactly_once(app, hub, hosted, work, applied):
     hosted.comment(1, f"/emblem help\n/emblem fix {work.head}")
     hosted.comment(work.head, "/emblem help")
     assert hosted.report
-    assert [run["name"] for run in hosted.check_runs] == ["emblem / label", "emblem / risk"]
+    assert [run["name"] for run in hosted.check_runs] == ["emblem / label", "emblem / risk", "emblem / label"]
+    assert hosted.check_runs[-1]["head_sha"] == work.head  # The answer's pay-back.
     assert len(hosted.replies) == 2
     assert len(answers(app.engine, hosted)) == 1
     assert len(hosted.reactions) == 1

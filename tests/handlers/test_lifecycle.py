@@ -119,13 +119,13 @@ def test_uninstalling_keeps_only_the_answers_until_forget(app, installed, work, 
     assert not is_heard(installed, work)
     assert not list((settings.home / "repositories").iterdir())
     assert answers(app.engine, installed)
-    assert emblem("forget", installed.name).exit_code == 0
+    assert emblem("forget", "--yes", installed.name).exit_code == 0
     assert not answers(app.engine, installed)
 
 
 def test_forget_while_installed_leaves_a_working_app(app, installed, work, emblem):
     installed.comment(work.head, "/emblem fix")
-    assert "deleted: 1" in emblem("forget", "--repo", installed.name).stderr
+    assert "deleted: 1" in emblem("forget", "--yes", "--repo", installed.name).stderr
     assert is_heard(installed, work)
     assert not answers(app.engine, installed)
 

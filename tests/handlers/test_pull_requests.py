@@ -83,7 +83,7 @@ def test_an_unclear_pull_request_is_asked_and_its_answer_carries_over(app, insta
     (question,) = installed.checks("label")
     assert topic.head[:7] in question["output"]["title"]
     installed.press(question, "Bug fix")
-    assert question["actions"] == []
+    assert "Bug fix" not in [button["label"] for button in question["actions"]]
     landed = land(topic, how)
     installed.land_pull(number)
     assert labelled(emblem)[landed] == ("1", "answer")

@@ -29,7 +29,8 @@ def test_a_push_gets_one_check_that_steps_through_three_questions(app, installed
     assert answers(app.engine, installed) == list(
         zip(asked, ["fix", "not-fix", "skip"], ["maintainer"] * 3, strict=True)
     )
-    assert (check["conclusion"], check["actions"]) == ("success", [])
+    assert check["conclusion"] == "success"
+    assert "Bug fix" not in [button["label"] for button in check["actions"]]
     assert installed.checks("label") == [check]
     assert not installed.replies
 

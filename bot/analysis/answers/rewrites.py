@@ -1,8 +1,16 @@
-"""Recognising an answered commit after a rebase, squash or cherry-pick has given it another id."""
+"""Recognising an answered commit after a rebase, squash or cherry-pick has given it another id.
 
+Rebases and cherry-picks keep a commit's author and date. Anything else is found by its changed lines. Their
+checksums are stored in traces, so the way that `_read_patch` makes them never changes.
+"""
+
+import re
 import zlib
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
 
 from bot.git.clone import Clone
 from bot.history.history import History
@@ -15,91 +23,149 @@ _SAMPLED_LINES = 24
 _SHORTEST_TELLING_LINE = 4
 _SURVIVING_SHARE = 0.6  # Later commits of the same squash may have changed some of its lines again.
 _LINES_TO_MATCH_A_STRANGER = 3
+_MOST_OF_A_SQUASH = 0.8
 _CANDIDATES = 15
+_MISDATED_COMMITS = 20
 
 
-def changed_lines(commit: Commit) -> int:
-    return sum(file.added + file.deleted for file in commit.files)
+class Part(NamedTuple):
+    """A commit that has not landed as itself."""
+
+    trace: Trace
+    seen: float  # When someone last spoke of it.
+
+
+class _Patch(NamedTuple):
+    lines: int
+    # Checksums.
+    added: set[int]
+    deleted: set[int]
+    files: set[int]  # Of each file's whole edit, for a commit that has no telling line.
 
 
 def trace(clone: Clone, history: History, commit: Commit) -> Trace:
     landed = len(history.commits)
-    position = history.position.get(commit.sha, landed)
+    is_recent = history.position.get(commit.sha, landed) >= landed - _REWRITABLE_COMMITS
+    patch = _read_patch(clone, commit) if is_recent else None
     main_file = max(commit.files, key=lambda file: file.added + file.deleted, default=None)
-    added, deleted = _edits(clone, commit) if position >= landed - _REWRITABLE_COMMITS else (set(), set())
     return Trace(
-        patch_ids=[commit.patch_id] if commit.patch_id else [],
         email=commit.email,
         authored=commit.authored,
         subject=commit.subject,
-        position=position,
         path=main_file.path if main_file else "",
-        lines=changed_lines(commit),
-        edits=sorted(added or deleted)[:_SAMPLED_LINES],
+        lines=patch.lines if patch else _changed_lines(commit),
+        edits=sorted(patch.added or patch.deleted or patch.files)[:_SAMPLED_LINES] if patch else [],
     )
 
 
-def is_copy(original: Trace, original_has_landed: bool, commit: Commit) -> bool:
-    same_edit = commit.patch_id in original.patch_ids
-    same_subject, same_date = commit.subject == original.subject, commit.authored == original.authored
-    if original_has_landed:  # One edit can be made twice for two reasons. A cherry-pick keeps more than that.
-        return same_edit and same_subject and same_date
-    # Resolving a conflict or amending changes the edit, but not who wrote it and when.
-    return same_edit or (same_subject and same_date and commit.email == original.email)
+def is_cherry_pick(original: Commit, commit: Commit) -> bool:
+    """For two commits at hand. One edit can be made twice for two reasons; a cherry-pick keeps more."""
+    kept = (commit.patch_id, commit.authored, commit.subject)
+    return bool(commit.patch_id) and kept == (original.patch_id, original.authored, original.subject)
+
+
+def is_rebased(original: Trace, commit: Commit) -> bool:
+    """Resolving a conflict or amending changes the edit, but not who wrote it, when, and under what title."""
+    return (commit.authored, commit.email, commit.subject) == (
+        original.authored,
+        original.email,
+        original.subject,
+    )
+
+
+def is_reworded(original: Trace, commit: Commit) -> bool:
+    """Under another title or address. Weaker than comparing lines, so only for where that cannot be done."""
+    is_known = commit.email == original.email or commit.subject == original.subject
+    return commit.authored == original.authored and is_known and _has_shape(original, commit)
+
+
+def make_most_of(parts: Sequence[Trace], squash: Commit) -> bool:
+    return bool(parts) and sum(part.lines for part in parts) >= _MOST_OF_A_SQUASH * _changed_lines(squash)
 
 
 def find_squashes(
-    clone: Clone, commits: Sequence[Commit], parts: Mapping[str, Trace], compared: Mapping[str, bool]
+    clone: Clone, commits: Sequence[Commit], parts: Mapping[str, Part], compared: Mapping[str, bool]
 ) -> tuple[dict[int, list[str]], dict[str, bool]]:
     """For each landed commit that holds the lines of some of these commits, their ids.
 
     Each comparison reads a diff, so they are returned too, to be given back as `compared`.
     """
-    parts = {sha: part for sha, part in parts.items() if part.edits}
+    patch_at = cache(lambda position: _read_patch(clone, commits[position]))
     squashes, holds = defaultdict(list), {}
     for sha, positions in (_candidates(commits, parts) if parts else {}).items():
+        part = parts[sha].trace
         for position in positions:
-            pair = sha + commits[position].sha
-            holds[pair] = compared[pair] if pair in compared else _holds(clone, commits[position], parts[sha])
+            commit, pair = commits[position], sha + commits[position].sha
+            if not part.edits:  # GitHub's squash of one commit only adds to its subject.
+                holds[pair] = commit.subject.startswith(part.subject) and _has_shape(part, commit)
+            else:
+                holds[pair] = compared[pair] if pair in compared else _holds(patch_at(position), part)
             if holds[pair]:
                 squashes[position].append(sha)
                 break
-    return squashes, holds
+    for position, shas in squashes.items():
+        commit, traces = commits[position], [parts[sha].trace for sha in shas]
+        is_telling = sum(len(part.edits) for part in traces) >= _LINES_TO_MATCH_A_STRANGER
+        if not (is_telling or make_most_of(traces, commit)):
+            shas[:] = [sha for sha in shas if parts[sha].trace.email == commit.email]
+    return {position: shas for position, shas in squashes.items() if shas}, holds
 
 
-def _candidates(commits: Sequence[Commit], parts: Mapping[str, Trace]) -> dict[str, list[int]]:
-    """Commits to the same file from about then on, its own author's first."""
-    touching: dict[str, list[int]] = {part.path: [] for part in parts.values()}
-    earliest = min(part.position for part in parts.values()) - _REWRITABLE_COMMITS
-    for position in range(max(0, earliest), len(commits)):
+def _candidates(commits: Sequence[Commit], parts: Mapping[str, Part]) -> dict[str, list[int]]:
+    """Commits to the same file since it was written: its own author's first, then the nearest in time."""
+    clocks = [commit.clock for commit in commits]
+    written = {sha: bisect_left(clocks, min(part.trace.authored, part.seen)) for sha, part in parts.items()}
+    touching: dict[str, list[int]] = {part.trace.path: [] for part in parts.values()}
+    for position in range(max(0, min(written.values()) - _MISDATED_COMMITS), len(commits)):
         for file in commits[position].files:
             if file.path in touching:
                 touching[file.path].append(position)
 
-    def nearest(part: Trace) -> list[int]:
-        is_telling = len(part.edits) >= _LINES_TO_MATCH_A_STRANGER
-        possible = [p for p in touching[part.path] if is_telling or commits[p].email == part.email]
-        possible.sort(key=lambda p: (commits[p].email != part.email, abs(p - part.position)))
-        return possible[:_CANDIDATES]
+    def nearest(part: Part, start: int) -> list[int]:
+        seen = bisect_left(clocks, part.seen)
 
-    return {sha: nearest(part) for sha, part in parts.items()}
+        def rank(position: int) -> tuple[bool, bool, int]:
+            commit, distance = commits[position], min(abs(position - start), abs(position - seen))
+            return commit.authored != part.trace.authored, commit.email != part.trace.email, distance
+
+        possible = [p for p in touching[part.trace.path] if p >= start - _MISDATED_COMMITS]
+        own_first, by_distance = sorted(possible, key=rank), sorted(possible, key=lambda p: rank(p)[-1])
+        return list(dict.fromkeys(own_first[:_CANDIDATES] + by_distance[:_CANDIDATES]))
+
+    return {sha: nearest(part, written[sha]) for sha, part in parts.items()}
 
 
-def _holds(clone: Clone, commit: Commit, part: Trace) -> bool:
-    added, deleted = _edits(clone, commit)
-    return len((added | deleted).intersection(part.edits)) >= _SURVIVING_SHARE * len(part.edits)
+def _changed_lines(commit: Commit) -> int:
+    return sum(file.added + file.deleted for file in commit.files)
 
 
-def _edits(clone: Clone, commit: Commit) -> tuple[set[int], set[int]]:
-    """Checksums of the lines that it adds, and of those that it deletes."""
-    patch = clone.show(commit.sha) if changed_lines(commit) <= _LARGEST_PATCH else ""
-    lines = [
-        "".join(line.split())
-        for line in patch.split("\n")
-        if line[:1] in "+-" and line[:4] not in ("+++ ", "--- ")
-    ]
-    telling = [line.encode(errors="replace") for line in lines if len(line) > _SHORTEST_TELLING_LINE]
+def _has_shape(original: Trace, commit: Commit) -> bool:
+    return _changed_lines(commit) == original.lines and any(
+        file.path == original.path for file in commit.files
+    )
+
+
+def _holds(patch: _Patch | None, part: Trace) -> bool:
+    checksums = patch.added | patch.deleted | patch.files if patch else set()
+    return len(checksums.intersection(part.edits)) >= _SURVIVING_SHARE * len(part.edits)
+
+
+def _read_patch(clone: Clone, commit: Commit) -> _Patch | None:
+    """Every file is read as text, so no attribute can hide its lines."""
+    if _changed_lines(commit) > _LARGEST_PATCH or any(file.set_aside for file in commit.files):
+        return None
+    count, telling, files = 0, set[bytes](), set[int]()
+    for section in re.split("^diff --git ", clone.show(commit.sha, as_text=True), flags=re.M)[1:]:
+        names, *rest = section.split("\n")
+        changed = (line for line in rest if line.startswith(("+", "-")) and line[:4] not in ("+++ ", "--- "))
+        lines = ["".join(line.split()) for line in changed]
+        files.add(zlib.crc32("\n".join([names, *lines]).encode(errors="replace")))
+        if "\0" not in section:
+            count += len(lines)
+            telling.update(
+                line.encode(errors="replace") for line in lines if len(line) > _SHORTEST_TELLING_LINE
+            )
     added, deleted = (
         {zlib.crc32(line) for line in telling if line.startswith(sign)} for sign in (b"+", b"-")
     )
-    return added, deleted
+    return _Patch(count, added, deleted, files)

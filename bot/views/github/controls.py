@@ -1,9 +1,11 @@
 """The buttons and tick boxes that people answer with: how each is written, and read back."""
 
 import re
+from collections import Counter
 
 from bot.store.answers import Verdict
 from bot.store.posts import Asked
+from bot.views.escape import CommitUrl, commit_link
 
 REPORT_MARKER = "<!-- emblem:report -->"
 BUTTONS = {
@@ -12,10 +14,21 @@ BUTTONS = {
     "skip": (Verdict.SKIP, "Skip", "Not sure; do not ask about it again"),
 }
 BUTTON = re.compile(r"(pr-)?(fix|not|skip):([0-9a-f]{12})")
+CAUSE_BUTTONS = {
+    "r": (Verdict.CAUSE, "Right", "That commit caused the bug"),
+    "w": (Verdict.WRONG_CAUSE, "Wrong", "That commit did not cause it"),
+    "s": (Verdict.SKIP_CAUSE, "Skip", "Not sure; do not ask about it again"),
+}
+CAUSE_BUTTON = re.compile(r"([rws])([pc]):([0-9a-f]{8}):([0-9a-f]{8})")  # GitHub allows 20 characters.
 BOX_TEXTS = {Verdict.FIX: "is a bug fix", Verdict.NOT_FIX: "is not a fix"}
 # Quoted text never starts a line, so it cannot match.
 BOX = re.compile(
     r"^- \[([ xX])\] `[0-9a-f]{7}` [a-z ]+ <!-- emblem:(fix|not-fix):([0-9a-f]{40,64}) -->", re.M
+)
+# The mark follows the commit's id directly, so that nothing quoted later in the line can stand in for it.
+CHECKED_BOX = re.compile(
+    r"^- \[([ xX])\] (?:`[0-9a-f]{7}`|\[`[0-9a-f]{7}`\]\(\S+\)) <!-- emblem:checked:([0-9a-f]{40,64}) -->",
+    re.M,
 )
 
 
@@ -28,10 +41,38 @@ def buttons(question: Asked) -> list[dict[str, str]]:
     ]
 
 
-def read_button(identifier: str) -> tuple[Verdict, str, bool] | None:
-    """The verdict, the start of the SHA, and whether it is about a pull request."""
+def cause_buttons(fix: Asked, cause_sha: str) -> list[dict[str, str]]:
+    about = f"{'p' if fix.pull else 'c'}:{fix.sha[:8]}:{cause_sha[:8]}"
+    return [
+        {"label": label, "description": description, "identifier": letter + about}
+        for letter, (_, label, description) in CAUSE_BUTTONS.items()
+    ]
+
+
+def read_button(identifier: str) -> tuple[Verdict, str, bool, str] | None:
+    """The verdict, the start of the SHA, whether it is about a pull request, and the start of any cause."""
+    if match := CAUSE_BUTTON.fullmatch(identifier):
+        return CAUSE_BUTTONS[match[1]][0], match[3], match[2] == "p", match[4]
     match = BUTTON.fullmatch(identifier)
-    return (BUTTONS[match[2]][0], match[3], bool(match[1])) if match else None
+    return (BUTTONS[match[2]][0], match[3], bool(match[1]), "") if match else None
+
+
+def checked_box(sha: str, is_checked: bool, commit_url: CommitUrl) -> str:
+    """The start of a listed commit's line: its tick box and its id. Anything may follow after a space."""
+    return f"- [{'x' if is_checked else ' '}] {commit_link(sha, commit_url)} <!-- emblem:checked:{sha} -->"
+
+
+def changed_marks(before: str, after: str) -> dict[str, Verdict]:
+    """The boxes that one edit ticked or unticked. A commit may be listed twice."""
+    old, new = (
+        Counter(sha for mark, sha in CHECKED_BOX.findall(body) if mark != " ") for body in (before, after)
+    )
+    listed = {sha for _, sha in CHECKED_BOX.findall(before)} & {sha for _, sha in CHECKED_BOX.findall(after)}
+    return {
+        sha: Verdict.CHECKED if new[sha] > old[sha] else Verdict.UNCHECKED
+        for sha in sorted(listed)
+        if new[sha] != old[sha]
+    }
 
 
 def tick_boxes(sha: str, given: Verdict | None) -> list[str]:

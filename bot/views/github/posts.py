@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from bot.analysis.report import Report
-from bot.project.config import CONFIG_PATH, ConfigError
+from bot.project.config import ConfigError
 from bot.store.answers import Verdict
 from bot.store.posts import Asked
 from bot.views.escape import CommitUrl, clip_bytes, code_span, commit_link
@@ -14,20 +14,6 @@ from bot.views.settings import config_error_note
 REPORT_TITLE = "Commit risk report"
 MAX_BODY_BYTES = 65_000
 VERDICT_WORDS = {Verdict.FIX: "a bug fix", Verdict.NOT_FIX: "not a fix", Verdict.SKIP: "skipped"}
-
-HELP = f"""\
-Emblem learns which commits are bug fixes from your answers, and from those which changes are risky.
-
-| Comment | Effect |
-|---|---|
-| `/emblem fix [SHA…]` | These commits are bug fixes |
-| `/emblem not-fix [SHA…]` | They are not |
-| `/emblem undo [SHA…]` | Takes the answers back |
-| `/emblem report` | Refreshes the report, and reopens it if closed |
-
-Put each command on a line of its own, with only SHAs of 7 or more characters after it. \
-Without a SHA it is about the commit or pull request commented on. \
-Only people with write access are heard. Settings go in `{CONFIG_PATH}`."""
 
 
 def question_markdown(question: Asked, commit_url: CommitUrl) -> str:
@@ -78,11 +64,3 @@ def period_notice(report: Report) -> str:
     high = sum(commit.level == "high" for commit in report.commits)
     counts = f"High-risk commits listed: {high}. Open questions: {len(report.questions)}."
     return f"The report above is refreshed. {counts}"
-
-
-def unknown_commit_reply(sha: str) -> str:
-    return f"Nothing was recorded: {code_span(sha)} does not name exactly one commit in this repository."
-
-
-def missing_sha_reply(word: str) -> str:
-    return f"Nothing was recorded. Name the commit, as in `/emblem {word} 1a2b3c4`."

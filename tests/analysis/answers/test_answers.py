@@ -2,13 +2,8 @@ import shutil
 
 import pytest
 
-from bot.analysis.answers.recording import (
-    carry_answer,
-    change_verdict,
-    record_answers,
-    record_change_answer,
-    record_hints,
-)
+from bot.analysis.answers.pulls import carry_answer, change_verdict, record_change_answer
+from bot.analysis.answers.recording import Statement, record_answers, record_hints
 from bot.analysis.pipeline import retrain
 from bot.errors import EmblemError
 from bot.store.answers import Verdict, forget, read_log
@@ -23,6 +18,10 @@ def lines(*names):
 
 def say(project, sha, verdict, by="ada", **details):
     record_answers(project, [sha], verdict, by, "test", **details)
+
+
+def say_of_all(project, change, verdict, by="ada", pull=7):
+    record_change_answer(project, retrain(project), change, Statement(verdict, by, "test"), pull)
 
 
 def answered(project):
@@ -167,7 +166,7 @@ def test_answers_about_its_parts_follow_into_a_squash(repo, project, branch, ver
 def test_a_pull_request_s_answer_lands_with_it(repo, project, branch, way):
     change = project.change("main", "topic")
     assert change_verdict(project.history, retrain(project).answers, change) is None
-    record_change_answer(project, change, NOT_FIX, "ada", "test")
+    say_of_all(project, change, NOT_FIX)
     assert change_verdict(project.history, retrain(project).answers, change) == NOT_FIX
     before = repo.head
     if way == "merge":
@@ -179,20 +178,20 @@ def test_a_pull_request_s_answer_lands_with_it(repo, project, branch, way):
         repo.git("cherry-pick", *branch)
     landed = repo.git("rev-list", "--no-merges", f"{before}..").split()
     assert answered(project) == dict.fromkeys(landed, False)
-    record_change_answer(project, change, UNDO, "ada", "test")
+    say_of_all(project, change, UNDO)
     assert answered(project) == {}
 
 
 def test_an_answer_is_carried_to_a_squash_that_no_longer_resembles_it(repo, project, branch):
     change = project.change("main", "topic")
-    record_change_answer(project, change, FIX, "ada", "test")
+    say_of_all(project, change, FIX)
     squash = repo.commit("Tune both (#7)", {"moved.py": lines("other")})
     assert answered(project) == {}
     for _ in range(2):
         carry_answer(project, retrain(project).answers, change, squash)
     assert answered(project) == {squash: True}
     assert len(read_log(project.engine, project.repository.id)) == 3
-    record_change_answer(project, change, UNDO, "ada", "test")
+    say_of_all(project, change, UNDO)
     carry_answer(project, retrain(project).answers, change, squash)
     assert answered(project) == {}
 
