@@ -41,7 +41,7 @@ def risk(revision: str | None, staged: bool, fail_on: str | None, output_format:
     snapshot = retrain(project)
     error = config_error_after(project.clone, change, snapshot.config_error)
     warn(project, error or snapshot.config_error)
-    result = assess(snapshot, change)
+    result = assess(snapshot, change, project.clone.setting("user.email") if staged else "")
     if output_format == "text":
         write_output(risk_text(result))
     elif output_format == "markdown":

@@ -20,9 +20,9 @@ from bot.history.cache import HistoryCache
 from bot.history.conventions import Conventions
 from bot.history.history import History
 from bot.history.order import Step, landing_order
-from bot.history.records import Commit, Rewrite
+from bot.history.records import Commit
 from bot.history.scanner import Scanner
-from bot.history.summary import rewrites, summarise
+from bot.history.summary import summarise
 from bot.history.szz.clues import Clues, gather_clues
 
 Parents = Mapping[str, Sequence[str]]
@@ -32,6 +32,7 @@ Parents = Mapping[str, Sequence[str]]
 class Examined:
     commit: Commit
     known: int  # How many of the history's commits came before it.
+    pull_request: int = 0  # The one that it has been merged by, as far as the change's own subjects tell.
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,6 @@ class Change:
     head: str  # Empty for staged files.
     commits: list[Examined]  # Without merges, oldest first.
     whole: Examined  # One diff from the base to the head.
-    rewrites: list[Rewrite]
     clues: Clues
 
 
@@ -63,7 +63,8 @@ def examine(
             _require_readable(step, inside)
 
         commits, landed = scanner.commits, len(history.commits)
-        steps = (scanner.steps[scanner.step_of[sha]] for sha in inside)
+        steps = [scanner.steps[number] for number in sorted(scanner.step_of[sha] for sha in inside)]
+        pulls = _pull_requests(steps, scanner.steps)
         positions = sorted(step.count - 1 for step in steps if not step.is_merge)
         known = min([landed, *positions])
         header = _header(objects, head, [commits[position] for position in positions])
@@ -74,16 +75,27 @@ def examine(
     return Change(
         base=base,
         head=head or "",
-        commits=[_examined(commits[p], min(p, landed)) for p in positions],
+        commits=[_examined(commits[p], min(p, landed), pulls.get(p, 0)) for p in positions],
         whole=_examined(whole, known),
-        rewrites=rewrites(files, known),
         clues=gather_clues(whole, files, names, known, known),
     )
 
 
-def _examined(commit: Commit, known: int) -> Examined:
+def _examined(commit: Commit, known: int, pull_request: int = 0) -> Examined:
     rewritten = {owner: lines for owner, lines in commit.rewritten.items() if owner < known}
-    return Examined(replace(commit, rewritten=rewritten), known)
+    return Examined(replace(commit, rewritten=rewritten), known, pull_request)
+
+
+def _pull_requests(inside: Sequence[Step], steps: Sequence[Step]) -> dict[int, int]:
+    """By position, the number of the first pull request that each commit was squashed or merged by."""
+    numbers: dict[int, int] = {}
+    waiting: list[int] = []
+    for step in inside:
+        waiting += [] if step.is_merge else [step.count - 1]
+        first = steps[step.parents[0]].count if step.is_merge else step.count - 1
+        while step.pull_request and waiting and waiting[-1] >= first:
+            numbers[waiting.pop()] = step.pull_request
+    return numbers
 
 
 def _unscanned(objects: Objects, history: History, head: str) -> Parents:

@@ -28,6 +28,20 @@ class FileKind(IntEnum):
 PRODUCT_KINDS = frozenset({FileKind.PRODUCTION, FileKind.BUILD})  # Quicker than the property in a loop.
 
 
+class Loss(IntEnum):
+    DELETED = 0
+    DISABLED = 1
+    ASSERTIONS = 2  # Lines of a test that stays.
+
+
+class LostTest(Struct, array_like=True, gc=False):
+    loss: Loss
+    name: str  # Empty where the change does not show it.
+    line: int  # In the new version of the file.
+    writer: int  # Position of the commit that added it.
+    names_gone: bool  # It uses a name that the same change takes out of the product.
+
+
 class FileChange(Struct, array_like=True, gc=False):
     path: str
     file_id: int  # Stays the same across renames.
@@ -46,6 +60,10 @@ class FileChange(Struct, array_like=True, gc=False):
     new_names: int = 0  # Distinct names and constants in the code that it adds, and not in what it replaces.
     branches: int = 0  # How many more, or fewer, conditions and loops the file has.
     rewritten: tuple[int, ...] = ()  # Positions of the commits that wrote the code that it changes.
+    digests: bytes = b""  # Of its hunks, unless the file is new or deleted. See effects/digests.py.
+    # For any kind of file.
+    old_path: str = ""  # Before a rename.
+    lost_tests: tuple[LostTest, ...] = ()
 
     @property
     def alters_product(self) -> bool:
@@ -64,7 +82,6 @@ class Commit(Struct, array_like=True, gc=False):
     patch_id: str  # Equal for the same edit after a rebase, squash or cherry-pick. Empty without an edit.
     files: list[FileChange]
     rewritten: dict[int, int]  # Position of an earlier commit -> its lines that this one changes or deletes.
-    new_names: int  # Distinct names and constants in the code that it adds, and not in what it replaces.
 
     @property
     def subject(self) -> str:
@@ -90,12 +107,3 @@ class Link(Struct, array_like=True, gc=False):
     introducer: int
     evidence: Evidence
     confidence: float
-
-
-class Rewrite(Struct, frozen=True):
-    """A run of lines, last written by the commit at position `owner`, that a change alters or deletes."""
-
-    path: str
-    start_line: int  # In the new version of the file, from 1.
-    end_line: int
-    owner: int

@@ -7,8 +7,10 @@ from bot.git.objects import MAX_FILE_BYTES, Header, Objects
 from bot.history.blame.edits import EditedFile, Names
 from bot.history.blame.lines import NOBODY, ORIGIN
 from bot.history.code_metrics import drop_inline_tests, names_and_branches
+from bot.history.effects.digests import digest_edits
+from bot.history.effects.lost_tests import lost_tests
 from bot.history.people import is_bot
-from bot.history.records import PRODUCT_KINDS, Commit, FileChange, Rewrite
+from bot.history.records import PRODUCT_KINDS, Commit, FileChange
 
 
 def summarise(
@@ -17,6 +19,7 @@ def summarise(
     rewritten: dict[int, int] = {}
     changes = []
     patch = hashlib.sha1(usedforsecurity=False)
+    lost = lost_tests(files, objects.content)
     for file in files:
         diff = file.diff
         added = deleted = code_added = code_deleted = moved = 0
@@ -63,6 +66,12 @@ def summarise(
             if diff.status != "D":
                 change.new_names, change.branches = names_and_branches(file)
                 change.rewritten = tuple(owners)
+                if diff.status != "A":
+                    change.digests = digest_edits(file, names.kept)
+        if diff.status == "R":
+            changes[-1].old_path = diff.old_paths[0]
+        if diff.path in lost:
+            changes[-1].lost_tests = tuple(lost[diff.path])
     authored, _, author, email, message = header
     patch_id = patch.hexdigest()[:20] if files else ""
     return Commit(
@@ -76,20 +85,4 @@ def summarise(
         patch_id,
         changes,
         rewritten,
-        len(names.added),
     )
-
-
-def rewrites(files: Sequence[EditedFile], known: int) -> list[Rewrite]:
-    """Where the files alter code from the first `known` commits, in the new files' line numbers."""
-    found = []
-    for file in files:
-        shift = 0
-        for edit in file.edits if file.diff.status != "D" else ():
-            hunk = edit.hunk
-            start = max(hunk.start + shift + bool(hunk.added), 1)
-            shift += hunk.added - hunk.deleted
-            owners = dict.fromkeys(line >> ORIGIN & NOBODY for line in edit.changed)
-            end = start + max(hunk.added - 1, 0)
-            found += [Rewrite(file.diff.path, start, end, owner) for owner in owners if owner < known]
-    return found

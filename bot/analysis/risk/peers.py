@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+import numpy as np
 from msgspec.structs import replace
 
+from bot.analysis.risk.table import FeatureTable
 from bot.history.history import History
 from bot.history.records import Commit, FileChange
 
@@ -20,27 +22,30 @@ def lands_squashed(history: History) -> bool:
     return 2 * sum(bool(step.pull_request) and not step.is_merge for step in steps) > len(steps)
 
 
-def peer_runs(history: History, length: int) -> list[range]:
-    """Recent runs of `length` commits in a row, by one author where there are enough. Empty if too few."""
+def peer_runs(history: History, table: FeatureTable, length: int) -> list[list[int]]:
+    """Recent runs of `length` people's commits to the product, by one author where there are enough.
+
+    Empty if there are too few.
+    """
     commits = history.commits
-    recent = range(max(len(commits) - RECENT_COMMITS - length, 0), len(commits))
-    series = (list(run) for _, run in groupby(recent, key=lambda position: commits[position].email))
+    recent = np.flatnonzero(table.alters_product & table.is_by_person)[-RECENT_COMMITS - length :].tolist()
+    series = (list(run) for _, run in groupby(range(len(recent)), lambda index: commits[recent[index]].email))
     starts: Sequence[int] = [
         start for run in series for start in run[: max(len(run) - length + 1, 0) : length]
     ]
     if len(starts) < FEWEST_PEERS:
-        starts = recent[: max(len(recent) - length + 1, 0)]
+        starts = range(len(recent) - length + 1)
     if len(starts) < FEWEST_PEERS:
         return []
     wanted = min(max(COMMITS_COMBINED // length, FEWEST_PEERS), MOST_PEERS, len(starts))
     return [
-        range(start, start + length) for start in (starts[i * len(starts) // wanted] for i in range(wanted))
+        recent[start : start + length] for start in (starts[i * len(starts) // wanted] for i in range(wanted))
     ]
 
 
-def combined(history: History, run: range) -> Commit:
+def combined(history: History, run: Sequence[int]) -> Commit:
     """The run as one change, as nearly as its commits' counts can tell without a new diff."""
-    commits = history.commits[run.start : run.stop]
+    commits = [history.commits[position] for position in run]
     files: dict[int, FileChange] = {}
     for file in (file for commit in commits for file in commit.files):
         if before := files.get(file.file_id):

@@ -1,22 +1,23 @@
-"""Where in a change a reviewer should look: the files to read first, and lines that were fixed before."""
+"""Where in a change a reviewer should look, and what history says of those files."""
 
-from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import log1p
+from math import inf, log1p, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
-from bot.analysis.labels.fixes import FixLabels
-from bot.history.history import History
-from bot.history.records import PRODUCT_KINDS, Commit, FileChange, FileKind, Rewrite
+from bot.analysis.findings.fixes import is_focused
+from bot.analysis.risk.table import recent_changes
+from bot.analysis.snapshot import Snapshot
+from bot.history.records import FileChange, FileKind
 
 MOST_FILES = 5
-MOST_ANNOTATIONS = 5
+FILES_WEIGHED = 50  # The largest.
 FIXES_SHOWN = 2
 FIX_WINDOW = 365 * 86_400
-# A sweeping commit owns many lines that have nothing to do with the bug it fixed.
-FOCUSED_LINES, FOCUSED_FILES = 200, 8
-ATTENTION = {FileKind.PRODUCTION: 1.0, FileKind.BUILD: 0.5, FileKind.TEST: 0.2}
+BUILD_ATTENTION = 0.5
+FEWEST_NOTABLE, NOTABLE_SHARE = 3, 0.2
 
 
 @dataclass(frozen=True)
@@ -34,75 +35,44 @@ class FileToRead:
     latest_fixes: list[EarlierFix]
 
 
-@dataclass(frozen=True)
-class Annotation:
-    path: str
-    start_line: int
-    end_line: int
-    fix: EarlierFix
-
-    title = "Rewrites an earlier fix"
+class FileRecord(NamedTuple):
+    changes: int
+    needed_fix: int
 
     @property
-    def message(self) -> str:
-        return (
-            f"{self.fix.sha[:7]}, labelled as a bug fix, wrote these lines. Check that its fix still holds."
-        )
+    def is_notable(self) -> bool:
+        return self.needed_fix >= max(FEWEST_NOTABLE, NOTABLE_SHARE * self.changes)
 
 
-def files_to_read(history: History, labels: FixLabels, change: Commit, known: int) -> list[FileToRead]:
-    """The files with the most changed code and the most fixes in the year before the change."""
-    files = [file for file in change.files if file.kind in ATTENTION and file.code_added + file.code_deleted]
-    fixes: defaultdict[int, list[Commit]] = defaultdict(list)
-    for position in np.flatnonzero(labels.is_fix[:known])[::-1]:
-        fix = history.commits[position]
-        if history.commits[known - 1].clock - fix.clock > FIX_WINDOW:
-            break
-        for file in fix.files if _is_focused(fix) else ():
-            fixes[file.file_id].append(fix)
-
-    def need(file: FileChange) -> float:
-        size = log1p(file.code_added + file.code_deleted / 4)
-        return ATTENTION[file.kind] * size * (2 + log1p(len(fixes[file.file_id])))
-
-    return [
-        FileToRead(
-            file.path,
-            file.added,
-            file.deleted,
-            len(fixes[file.file_id]),
-            [EarlierFix(fix.sha, fix.subject) for fix in fixes[file.file_id][:FIXES_SHOWN]],
-        )
-        for file in sorted(files, key=need, reverse=True)[:MOST_FILES]
-    ]
+def main_file(files: Sequence[FileChange]) -> FileChange:
+    return max(files, key=_size)
 
 
-def rewritten_fixes(
-    history: History, labels: FixLabels, change: Commit, rewrites: list[Rewrite]
-) -> list[Annotation]:
-    """One place for each fix whose code the change rewrites: the surest fixes first, then the newest."""
-    paths = {
-        file.path
-        for file in change.files
-        if file.kind in PRODUCT_KINDS and file.status != "D" and file.code_deleted
-    }
-
-    longest_last = sorted(rewrites, key=lambda rewrite: rewrite.end_line - rewrite.start_line)
-    places = {rewrite.owner: rewrite for rewrite in longest_last if rewrite.path in paths}
-    owners = sorted(
-        (owner for owner in places if labels.is_fix[owner] and _is_focused(history.commits[owner])),
-        key=lambda p: (round(labels.probability[p], 1), p),
-        reverse=True,
-    )
-    annotations = []
-    for owner in owners[:MOST_ANNOTATIONS]:
-        place, fix = places[owner], history.commits[owner]
-        annotations.append(
-            Annotation(place.path, place.start_line, place.end_line, EarlierFix(fix.sha, fix.subject))
-        )
-    return annotations
+def file_record(snapshot: Snapshot, file_id: int, known: int) -> FileRecord:
+    """Of a file's last changes before `known`, those to which a fix in that file had been traced by then."""
+    table, bugs = snapshot.feature_table, snapshot.risk.bugs
+    changes = recent_changes(table, file_id, known)
+    links = bugs.link[table.touches["file"][bugs.touch] == file_id]
+    causes = bugs.links.introducer[links[bugs.links.fix[links] < known]]
+    return FileRecord(len(changes), len(set(changes.tolist()).intersection(causes.tolist())))
 
 
-def _is_focused(fix: Commit) -> bool:
-    files = [file for file in fix.files if file.kind in PRODUCT_KINDS]
-    return len(files) <= FOCUSED_FILES and sum(file.code_added for file in files) <= FOCUSED_LINES
+def files_to_read(snapshot: Snapshot, files: Sequence[FileChange], known: int) -> list[FileToRead]:
+    """Of the product's `files`, the main one, then those with most changed code and most recent fixes."""
+    commits = snapshot.history.commits
+    found: list[tuple[float, FileToRead]] = []
+    for file in sorted(files, key=_size, reverse=True)[:FILES_WEIGHED]:
+        changes: np.ndarray = recent_changes(snapshot.feature_table, file.file_id, known, None)[::-1]
+        fixes = [
+            EarlierFix(commits[p].sha, commits[p].subject)
+            for p in changes[snapshot.risk.bugs.is_fix[changes]]
+            if commits[known - 1].clock - commits[p].clock <= FIX_WINDOW and is_focused(commits[p])
+        ]
+        to_read = FileToRead(file.path, file.added, file.deleted, len(fixes), fixes[:FIXES_SHOWN])
+        found.append((_size(file) * (2 + log1p(len(fixes))) if found else inf, to_read))
+    return [file for _, file in sorted(found, key=lambda pair: -pair[0])[:MOST_FILES]]
+
+
+def _size(file: FileChange) -> float:
+    attention = BUILD_ATTENTION if file.kind == FileKind.BUILD or file.status == "D" else 1
+    return attention * sqrt(file.code_added + file.code_deleted / 4 + file.code_moved / 10)

@@ -54,8 +54,16 @@ def risk_check(
     result: ChangeRisk, commit_url: CommitUrl, annotate: bool, error: ConfigError | None
 ) -> Content:
     annotations = [
-        _annotation(note.path, note.start_line, note.end_line, "notice", note.title, note.message)
-        for note in (result.annotations if annotate else ())
+        _annotation(
+            each.path,
+            each.start_line,
+            each.end_line,
+            "warning" if each.kind.raises_level else "notice",
+            each.kind.clause.capitalize(),
+            f"{each.text} {each.advice}",
+        )
+        for each in result.findings
+        if annotate and each.start_line and each.end_line
     ]
     conclusion = "success" if result.level == "low" and not error else "neutral"
     return check(

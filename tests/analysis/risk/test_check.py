@@ -21,16 +21,16 @@ def check(emblem):
     return run
 
 
-def test_a_large_untested_change_is_high_and_a_note_is_low(grown, check, emblem):
+def test_a_large_change_is_high_and_a_note_is_low(grown, check, emblem):
     grown.commit("Add billing", {"src/billing/part5.py": code("bill", 300), "docs/billing.md": "Bills\n"})
     large = check(grown)
     assert (large["level"], large["risk"]) == (large["commits"][0]["level"], large["commits"][0]["risk"])
     assert large["headline"].startswith("High risk")
-    assert "later suspected of a bug" in large["reasons"][-1]
+    assert "a later fix was traced to" in large["reasons"][-1]
     assert [file["path"] for file in large["files"]] == ["src/billing/part5.py"]
     assert large["files"][0]["latest_fixes"]
-    assert "No test changes" in large["next_step"]
-    assert "Ada" not in json.dumps(large)
+    assert "in `src/billing/part5.py`" in large["reasons"][0]
+    assert large["reviewers"] and "Ada" not in json.dumps(large)
     assert emblem("risk", "--repo", grown.path, "--fail-on", "high").exit_code == 1
 
     grown.commit("Explain bills", {"docs/billing.md": "Bills\nare due.\n"})
@@ -55,7 +55,6 @@ def test_long_ranges_are_not_high_merely_for_their_length(grown, open_project):
         for end in range(0, 300, 20)
     ]
     assert sum(result.level == "high" for result in results) <= 4
-    assert all("12-commit changes" in result.headline for result in results)
     assert all(retrain(project).risk.scale.level(result.risk) == result.level for result in results)
 
 
@@ -78,7 +77,7 @@ def test_where_pull_requests_land_squashed_one_is_compared_with_single_commits(r
     for number in range(3):
         repo.commit("More", {f"new{number}.py": code("new", 40)})
     repo.git("switch", "-q", "main")
-    assert check(repo, "main..topic")["headline"].endswith("of recent commits here")
+    assert check(repo, "main..topic")["level"] == "high"
 
 
 def test_at_most_five_rewritten_fixes_are_annotated_at_their_new_lines(repo, check):
@@ -114,10 +113,10 @@ def test_a_young_repository_borrows_its_levels(repo, check):
     repo.commit("Start", {"README.md": "Hello\n"})
     first = check(repo)
     assert first["level"] == "low"
-    assert "little to go on" in first["notes"][0]
     for number in range(6):
         repo.commit("Add a part", {f"part{number}.py": code("part", 12)})
     several = check(repo, "HEAD~6..HEAD")
+    assert "little to go on" in several["notes"][0]
     assert several["risk"] == several["commits"][0]["risk"]
 
 
@@ -125,14 +124,15 @@ def test_subjects_and_paths_stay_text(repo, emblem):
     repo.commit("Start", {"@all`<b>.py": "a = 1\n"})
     repo.commit("Fix crash \x1b[2J @all | <img src=x>", {"@all`<b>.py": "a = 2\n"})
     repo.commit("Use \x1b[2J @all | [x](y)", {"@all`<b>.py": "a = 3\n"})
+    repo.commit("Go on \x1b[2J @all | [x](y)", {"@all`<b>.py": "a = 3\nb = 1\n"})
     text, markdown = (
-        emblem("risk", "--repo", repo.path, "--format", form, color=True).stdout
+        emblem("risk", "HEAD~2..HEAD", "--repo", repo.path, "--format", form, color=True).stdout
         for form in ("text", "markdown")
     )
     assert "\x1b[2J" not in text + markdown
     assert "`Fix crash  [2J @all | <img src=x>`" in markdown
     assert "`Use  [2J @all \\| [x](y)`" in markdown
-    assert "`` @all`<b>.py:1 ``" in markdown
+    assert "`` @all`<b>.py ``" in markdown
 
 
 @pytest.mark.parametrize("args", [["nowhere"], ["HEAD..nowhere"], ["HEAD", "--staged"], ["--", "--all"]])

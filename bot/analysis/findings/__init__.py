@@ -1,0 +1,1 @@
+"""Facts about a change that a reviewer can check."""

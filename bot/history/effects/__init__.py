@@ -1,0 +1,1 @@
+"""What the scan records so that findings need no git."""
