@@ -30,6 +30,7 @@ def test_doctor_passes_a_healthy_app(app, installed, emblem):
         ("EMBLEM_APP_ID", "1", "EMBLEM_APP_ID and the key"),
         ("EMBLEM_GITHUB_URL", "http://127.0.0.1:9", "check EMBLEM_GITHUB_URL"),
         ("EMBLEM_GITHUB_URL", "127.0.0.1:9", "must start with"),
+        ("EMBLEM_GITHUB_URL", "http://127.0.0.1:9/api/v3", "not the API's"),
         ("EMBLEM_DATABASE_URL", "mysql://db", "EMBLEM_DATABASE_URL"),
         ("EMBLEM_PUBLIC_URL", "https://elsewhere.example", "webhook URL"),
     ],
