@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from bot.analysis.answers.pulls import carry_answer, change_verdict
 from bot.analysis.answers.recording import record_hints
 from bot.analysis.labels.questions import questions
@@ -23,7 +25,6 @@ from bot.handlers.routing import handles, route
 from bot.handlers.tasks import CheckRisk, Closed, Merged, PostUnscored, Pull
 from bot.history.change import Change
 from bot.project.base import config_error_after
-from bot.project.config import RepoConfig
 from bot.store.posts import Asked
 from bot.views.github.checks import Content, ignored_check, risk_check, unscored_check
 from models.references import closed_numbers
@@ -55,7 +56,7 @@ def on_check_risk(context: JobContext, task: CheckRisk) -> None:
     pull = task.pull
     snapshot = context.sync(*pull_refs(pull))
     config = snapshot.config
-    if not _covers(config, pull):
+    if not config.covers(pull.base_branch):
         return
     key = RISK_KEY + context.job.id if task.again else key_for_score(context, pull)
     is_wanted = config.risk.enabled and not is_posted(context, key)
@@ -87,7 +88,7 @@ def on_check_risk(context: JobContext, task: CheckRisk) -> None:
 def on_unscored(context: JobContext, task: PostUnscored) -> None:
     """Scoring keeps failing, and a required check must not leave the merge waiting."""
     pull, config = task.pull, stored_config(context.tracked)
-    if not (_covers(config, pull) and config.risk.enabled):
+    if not (config.covers(pull.base_branch) and config.risk.enabled):
         return
     if task.again or not (has_check(context, pull) or replacement(context, pull)):
         post_risk_check(context, RISK_KEY + context.job.id, pull, unscored_check())
@@ -98,10 +99,10 @@ def closed(payload: Payload) -> Merged | Closed | None:
     if not (about := payload.pull_request):
         return None
     pull = Pull.described(about, about.number or payload.number)
-    if not (about.merged and about.merge_commit_sha):
+    if not about.merged:
         return Closed(pull.number)
     labels = [label.name for label in about.labels]
-    return Merged(pull, about.merge_commit_sha, labels, closed_numbers(about.body or ""))
+    return Merged(pull, about.merge_commit_sha or "", labels, closed_numbers(about.body or ""))
 
 
 @handles(Closed)
@@ -112,6 +113,7 @@ def on_closed(context: JobContext, task: Closed) -> None:
 
 @handles(Merged)
 def on_merged(context: JobContext, task: Merged) -> None:
+    task = replace(task, landed=task.landed or context.api.merge_commit(task.pull.number) or "")
     snapshot, project = context.sync(), context.project
     if not project.clone.find(task.landed):
         _wait_for_branch(context)
@@ -155,8 +157,3 @@ def _ask_about(context: JobContext, snapshot: Snapshot, pull: Pull, change: Chan
 def _wait_for_branch(context: JobContext) -> None:
     if context.job.attempt < ATTEMPTS_FOR_A_BRANCH:
         raise Unavailable("the commit's branch lags behind its event")
-
-
-def _covers(config: RepoConfig, pull: Pull) -> bool:
-    is_listed = not config.branches or not pull.base_branch or config.lists_branch(pull.base_branch)
-    return config.enabled and is_listed

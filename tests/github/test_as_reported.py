@@ -7,7 +7,7 @@ from bot.github.addresses import api_url, install_url
 from bot.github.app import GitHubApp
 from bot.github.errors import Refused
 from bot.github.repository import RepositoryApi
-from tests.handlers.helpers import answers, commit_unclear, configure, edit
+from tests.handlers.helpers import answers, commit_unclear, configure, edit, labelled
 from tests.standin import shapes
 
 
@@ -97,6 +97,24 @@ def test_redirects_of_a_renamed_repository_are_followed(app, hub, installed):
     api = RepositoryApi(app.runtime.app, installed.installation, installed.id, installed.name)
     installed.rename("acme/gadgets")
     assert api.issue(api.create_issue("After the rename", ""))["title"] == "After the rename"
+
+
+@pytest.mark.parametrize("versions", [["2026-03-10", "2022-11-28"], ["2026-03-10"]], ids=["kept", "retired"])
+def test_an_answer_carries_over_without_merge_commit_sha(hub, installed, work, emblem, versions):
+    hub.versions = versions
+    start = work.head
+    for subject in ("Rework the loop", "Tidy up"):
+        edit(work, subject)
+    number = installed.open_pull()
+    installed.comment(number, "/emblem fix")
+    work.git("reset", "--hard", start)
+    work.commit("Amended past recognition", {"src/other.py": "a = f(1)\n"}, author="Bo <bo@example.org>")
+    installed.pulls[number] |= {"merged": True, "merge_commit_sha": installed.push()["payload"]["after"]}
+    assert labelled(emblem)[work.head][1] != "answer"
+    pull = shapes.without(installed.pulls[number], "merge_commit_sha")
+    installed.send("pull_request", action="closed", number=number, pull_request=pull)
+    assert labelled(emblem)[work.head] == ("1", "answer")
+    assert any(path.endswith("/events") for _, path, *_ in hub.requests) == (len(versions) == 1)
 
 
 def test_automatic_check_suites_are_turned_off_once(hub, installed):

@@ -16,7 +16,7 @@ def current_pull(context: JobContext, number: int) -> Pull:
 def landed_as(context: JobContext, number: int) -> str | None:
     """The merge or squash of a pull request that has been merged."""
     about = _describe(context, number)
-    return about.merge_commit_sha if about.merged else None
+    return (about.merge_commit_sha or context.api.merge_commit(number)) if about.merged else None
 
 
 def pull_refs(pull: Pull) -> list[str]:
