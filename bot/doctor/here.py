@@ -8,9 +8,9 @@ from sqlalchemy import Engine
 
 from bot.errors import EmblemError
 from bot.git.clone import git_version
-from bot.github.credentials import credentials_path, require_credentials
+from bot.github.credentials import require_credentials
 from bot.settings import Settings
-from bot.store.database import open_database
+from bot.store.database import damage, open_database
 from bot.store.tracked import State, Tracked, list_tracked
 from bot.web.environment import check_environment
 from bot.worker.state import queue_state
@@ -35,15 +35,16 @@ def git() -> str:
 
 def database(settings: Settings) -> str:
     engine = open_database(settings)
+    if found := damage(engine):
+        raise EmblemError(found)
     if shutil.disk_usage(settings.home).free < LEAST_FREE_BYTES:
         raise EmblemError(f"the disk that holds {settings.home} is nearly full; make room")
-    return f"{engine.dialect.name}, repositories tracked: {len(list_tracked(engine, state=State.ACTIVE))}"
+    tracked = list_tracked(engine, state=State.ACTIVE)
+    return f"{engine.dialect.name}, no damage found, repositories tracked: {len(tracked)}"
 
 
 def key(settings: Settings) -> str:
-    credentials, path = require_credentials(settings), credentials_path(settings)
-    if path.exists() and path.stat().st_mode & 0o077:
-        raise EmblemError(f"other accounts can read the credentials; run `chmod 600 {path}`")
+    credentials = require_credentials(settings)
     held = f"an RSA key and a webhook secret for App {credentials.app_id}"
     if credentials.client_id:
         return f"{held}, and its OAuth client"

@@ -83,6 +83,20 @@ def test_stuck_jobs_and_a_damaged_queue_are_named(app, installed, settings, embl
     assert is_one_line(emblem("doctor"), "the queue is damaged")
 
 
+def test_a_damaged_page_of_the_database_is_found(app, installed, settings, emblem):
+    path = settings.home / "emblem.sqlite"
+    with app.engine.connect() as connection:
+        connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        size = connection.exec_driver_sql("PRAGMA page_size").scalar()
+        page = connection.exec_driver_sql(
+            "SELECT rootpage FROM sqlite_master WHERE name = 'answers'"
+        ).scalar()
+    with path.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"x" * size)
+    assert is_one_line(emblem("doctor"), "the database is damaged")
+
+
 def test_a_private_certificate_authority_works_as_documented(work, tmp_path, emblem, monkeypatch):
     certificate, key = str(tmp_path / "ca.pem"), str(tmp_path / "ca.key")
     request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1"
