@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -53,21 +53,22 @@ def write_output(text: str, path: Path | None = None) -> None:
 @contextmanager
 def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
     """Yields `advance(done, total)`. The bar appears on a terminal, once there is work to show."""
-    with ExitStack() as stack:
-        bar = None
+    bar, shown = None, 0
 
-        def advance(done: int, total: int) -> None:
-            nonlocal bar
-            if bar is None and done < total and sys.stderr.isatty():
-                from rich.console import Console
-                from rich.progress import Progress
+    def advance(done: int, total: int) -> None:
+        nonlocal bar, shown
+        if bar is None and done < total and sys.stderr.isatty():
+            bar = click.progressbar(length=total, label=description, file=sys.stderr)
+        if bar is not None:
+            bar.length = total
+            bar.update(done - shown)
+            shown = done
 
-                bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
-                bar.add_task(description)
-            if bar is not None:
-                bar.update(bar.task_ids[0], completed=done, total=total)
-
+    try:
         yield advance
+    finally:
+        if bar is not None:
+            click.echo("\r\033[K\033[?25h", err=True, nl=False)  # Erase the line, and show the cursor again.
 
 
 def open_project(repo: str) -> "Project":
