@@ -13,7 +13,7 @@ from bot.project.project import Project
 from models.logistic import PriorLogisticRegression
 from models.risk.features import FEATURES, has_product, logarithms
 from models.risk.outcomes import outcomes_at
-from models.risk.review_tree import Evidence, grow_review_tree
+from models.risk.review_tree import ReviewTree
 from models.risk.scale import RiskScale, build_scale, share_to_flag
 from models.risk.score import Scorer
 from models.risk.shipped import SHIPPED
@@ -68,8 +68,8 @@ def fit_shipped(examples: Sequence[Example]) -> RiskScale:
     platt = PriorLogisticRegression(prior_scale=10).fit(np.c_[logarithms(features) @ weights, ones], inducing)
     scorer = Scorer(weights * platt.coef_[0], float(platt.coef_[1]))
     prior, share = scorer.probability(features), ones / len(reference)
-    evidence = Evidence(features, inducing, ones, prior, share, share_to_flag(reference))
-    return build_scale(scorer, grow_review_tree(evidence, list(range(len(FEATURES))), None), reference)
+    tree = ReviewTree(share_to_flag(reference)).fit(features, inducing, ones, prior, share).tree_
+    return build_scale(scorer, tree, reference)
 
 
 def _common_weights(examples: Sequence[Example]) -> np.ndarray:

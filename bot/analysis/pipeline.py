@@ -18,7 +18,7 @@ from bot.analysis.labels.fixes import fit_fix_model, fixes_by_prior, label_commi
 from bot.analysis.labels.progress import label_progress
 from bot.analysis.labels.terms import add_hints, encode_history
 from bot.analysis.risk.bugs import find_bugs, szz_links
-from bot.analysis.risk.model import fit_risk_model, training_sample, walk_history
+from bot.analysis.risk.model import score_commits, training_sample, walk_history
 from bot.analysis.risk.table import tabulate_history
 from bot.analysis.snapshot import Snapshot
 from bot.analysis.topics.themes import describe_themes, fit_theme_model
@@ -28,6 +28,8 @@ from bot.project.config import read_config
 from bot.project.project import Project
 from bot.project.stages import Node, derived, given
 from bot.store.answers import log_stamp, read_hints, read_log
+from models.risk.scale import RiskScale
+from models.risk.walk import Training
 
 
 def sync(project: Project, progress: Progress | None = None) -> Snapshot:
@@ -77,7 +79,9 @@ class Pipeline:
         # Which commits are risky.
         links = derived(correct_links, history, self.links, self.answers)
         bugs = derived(find_bugs, table, links, derived(lambda labels: labels.is_fix, self.labels))
-        self.risk = incremental("risk", fit_risk_model, history, table, self.links, bugs, self.walk)
+        self.risk = stage(
+            "risk", partial(score_commits, self._fit_risk_model), table, self.links, bugs, self.walk
+        )
 
         # Not in the snapshot: only the commands that print these pay for them.
         self.kamei = stage("kamei", kamei_features, history)
@@ -87,6 +91,11 @@ class Pipeline:
         self.themes = stage(
             "themes", describe_themes, history, self.theme_model, self.types, self.labels, self.risk
         )
+
+    def _fit_risk_model(self, training: Training) -> RiskScale:
+        """Stamped by what it is fitted to, so most pushes read the stored weights and never the estimator."""
+        stage, data = self._project.stages.stage, Node(lambda: training, training.digest(), basis="")
+        return stage("risk_scale", lambda model: model.scale_, stage("risk_model", Training.fit, data)).get()
 
     def snapshot(self) -> Snapshot:
         return Snapshot(

@@ -1,34 +1,52 @@
 """What an edit does to a file's code. Comments, spacing, moved lines and inline tests count for nothing."""
 
 import re
-from itertools import compress
+from itertools import compress, count, takewhile
+from operator import eq
 
-from bot.history.blame.edits import WORD_BYTES, Edit, EditedFile
-from bot.history.blame.lines import NOBODY, ORIGIN
+from bot.history.blame.edits import SPACING, WORD_BYTES, Edit, EditedFile
+from bot.history.blame.lines import NOBODY, ORIGIN, Lines
 from bot.history.blame.syntax import SPACE_IN_STRING
+from bot.history.records import FileChange
 
 # A string keeps its spaces, so that it is one constant and its words are not taken for keywords.
 TOKEN_BYTES = bytes(byte if byte in SPACE_IN_STRING else WORD_BYTES[byte] for byte in range(256))
+NOT_PUNCTUATION = bytes(set(TOKEN_BYTES)) + SPACING
 BRANCH_WORDS = frozenset(
     b"if elif elsif elseif else unless for foreach while switch case match when catch except rescue".split()
 )
 # Rust keeps unit tests in the file that they test.
 INLINE_TESTS = re.compile(rb"^#\[cfg\(test\)\]\s*(?:pub )?mod \w+ \{.*?(?:^\}|\Z)", re.MULTILINE | re.DOTALL)
 TEST_MODULE = re.compile(rb"(?:pub )?mod \w*tests?\b")
+# Python's annotations, with brackets up to three deep, and the lines that are there only to declare types.
+BRACKETS = rb"\[(?:[^][\n]|\[(?:[^][\n]|\[[^]\n]*+\])*+\])*+\]"
+ANNOTATION = re.compile(rb"(?:: (?<=\w: )|-> )(?:[\w.\"'| \x1a]|%s)++(?=[,=):\r\n]|\Z)" % BRACKETS)
+BARE_NAME = re.compile(rb"[\w.*]*,?$|\):")
+TYPING = re.compile(rb"(?:from|import)typing|@[\w.]*overload|if[\w.]*TYPE_CHECKING|\w+=[\w.]*TypeVar\(")
+NEIGHBOURS = 2  # Lines of code on each side of an edit.
+FARTHEST_NEIGHBOUR = 200
 
 
-def names_and_branches(file: EditedFile) -> tuple[int, int]:
-    """The distinct names and constants that it brings in, and the change in McCabe's count of branches."""
-    written, erased = [], []
-    for edit in file.edits:
-        if edit.code_added:
-            written.append(_written(edit))
-        if edit.changed:
-            erased.append(_erased(edit))
-    new, old = b"\n".join(written), b"\n".join(erased)
+def measure_code(file: EditedFile, change: FileChange) -> None:
+    """Fills in the counts that the risk score reads, for a product file that still exists."""
+    edits = [edit for edit in file.edits if edit.code_added or edit.changed]
+    new = b"\n".join([_written(edit) for edit in edits if edit.code_added])
+    old = b"\n".join([_erased(edit) for edit in edits if edit.changed])
+    if change.path.endswith((".pyi", ".d.ts")):
+        change.code_typed = change.code_added
+        return
+    if change.path.endswith(".py") and (ANNOTATION.search(new) or ANNOTATION.search(old)):
+        new, old = _without_types(new, old)
+        change.code_typed = change.code_added - _line_count(new)
+    if not (new or old):
+        return
     new_words, old_words = new.translate(TOKEN_BYTES).split(), old.translate(TOKEN_BYTES).split()
-    branches = _branches(new, new_words) - _branches(old, old_words)
-    return len(set(new_words).difference(old_words)), abs(branches)
+    change.new_names = len(set(new_words).difference(old_words))
+    change.branches = abs(_branches(new, new_words) - _branches(old, old_words))
+    new_shapes, old_shapes = new.translate(None, NOT_PUNCTUATION), old.translate(None, NOT_PUNCTUATION)
+    change.shapes = len(set(new_shapes.split()).symmetric_difference(old_shapes.split()))
+    if file.old_lines:
+        change.neighbours = tuple(_neighbours(file.old_lines, edits).difference(change.rewritten))
 
 
 def drop_inline_tests(file: EditedFile) -> None:
@@ -57,6 +75,59 @@ def _erased(edit: Edit) -> bytes:
         return edit.old_code
     kept = set(edit.new_keys)
     return b"\n".join(compress(edit.old_code.split(b"\n"), [key not in kept for key in keys]))
+
+
+def _without_types(new: bytes, old: bytes) -> tuple[bytes, bytes]:
+    """Both sides without their annotations, or the lines in which nothing else changes."""
+
+    def keyed(code: bytes) -> list[tuple[bytes, bytes, bytes]]:
+        bare = ANNOTATION.sub(b"", code)
+        lines, keys = bare.split(b"\n"), bare.translate(None, SPACING).split(b"\n")
+        return list(zip(code.split(b"\n"), lines, keys, strict=True))
+
+    def rest(side: list[tuple[bytes, bytes, bytes]], other: list[tuple[bytes, bytes, bytes]]) -> bytes:
+        same = {key for _, _, key in other}
+        return b"\n".join(
+            bare
+            for line, bare, key in side
+            if key not in same and not TYPING.match(key) and not (line != bare and BARE_NAME.match(key))
+        )
+
+    new_lines, old_lines = keyed(new), keyed(old)
+    return rest(new_lines, old_lines), rest(old_lines, new_lines)
+
+
+def _neighbours(lines: Lines, edits: list[Edit]) -> set[int]:
+    """Who wrote the nearest lines of code."""
+    owners = set()
+    for edit in edits:
+        start, end = _bounds(edit)
+        above = range(start - 1, max(start - FARTHEST_NEIGHBOUR, -1), -1)
+        for side in (above, range(end, min(end + FARTHEST_NEIGHBOUR, len(lines)))):
+            found = 0
+            for index in side:
+                if (owner := lines[index] >> ORIGIN & NOBODY) != NOBODY:
+                    owners.add(owner)
+                    found += 1
+                    if found == NEIGHBOURS:
+                        break
+    return owners
+
+
+def _bounds(edit: Edit) -> tuple[int, int]:
+    """Where its old lines start and end, less any at either end that keep their code."""
+    start, keys = edit.hunk.start, edit.old_keys
+    if len(edit.changed) == len(keys) - keys.count(b""):
+        return start, start + len(keys)
+    indexes = [start - 1, *compress(count(start), keys), start + len(keys)]
+    old, new = [*filter(None, keys)], [*filter(None, edit.new_keys)]
+    head = _common_start(old, new)
+    tail = _common_start(old[head:][::-1], new[head:][::-1])
+    return indexes[head] + 1, indexes[-1 - tail]
+
+
+def _common_start(one: list[bytes], other: list[bytes]) -> int:
+    return sum(takewhile(bool, map(eq, one, other)))
 
 
 def _line_count(code: bytes) -> int:

@@ -17,7 +17,7 @@ class FileKind(IntEnum):
     BUILD = 3  # And deployment.
     VENDORED = 4
     GENERATED = 5
-    DATA = 6  # Images, fonts, tables, translations.
+    DATA = 6  # Images, fonts, tables, translations, and the settings of editors and linters.
 
     @property
     def is_product(self) -> bool:
@@ -57,9 +57,12 @@ class FileChange(Struct, array_like=True, gc=False):
     set_aside: bool  # Past a size limit, so its lines were not read.
     # The rest is counted only for the product.
     code_moved: int = 0  # Or indented anew, where that matters.
+    code_typed: int = 0  # Of `code_added`, the lines that only annotate types.
     new_names: int = 0  # Distinct names and constants in the code that it adds, and not in what it replaces.
     branches: int = 0  # How many more, or fewer, conditions and loops the file has.
+    shapes: int = 0  # Distinct forms of line, going by punctuation alone, that it brings in or takes out.
     rewritten: tuple[int, ...] = ()  # Positions of the commits that wrote the code that it changes.
+    neighbours: tuple[int, ...] = ()  # And of the others that wrote the code next to its edits.
     digests: bytes = b""  # Of its hunks, unless the file is new or deleted. See effects/digests.py.
     # For any kind of file.
     old_path: str = ""  # Before a rename.

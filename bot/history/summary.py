@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bot.git.objects import MAX_FILE_BYTES, Header, Objects
 from bot.history.blame.edits import EditedFile, Names
 from bot.history.blame.lines import NOBODY, ORIGIN
-from bot.history.code_metrics import drop_inline_tests, names_and_branches
+from bot.history.code_metrics import drop_inline_tests, measure_code
 from bot.history.effects.digests import digest_edits
 from bot.history.effects.lost_tests import lost_tests
 from bot.history.people import is_bot
@@ -64,8 +64,8 @@ def summarise(
             change = changes[-1]
             change.code_moved = moved
             if diff.status != "D":
-                change.new_names, change.branches = names_and_branches(file)
                 change.rewritten = tuple(owners)
+                measure_code(file, change)
                 if diff.status != "A":
                     change.digests = digest_edits(file, names.kept)
         if diff.status == "R":

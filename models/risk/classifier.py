@@ -8,7 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from models.logistic import PriorLogisticRegression
 from models.risk.features import FEATURES, SIZE, has_product, logarithms
-from models.risk.review_tree import Evidence, grow_review_tree
+from models.risk.review_tree import ReviewTree
 from models.risk.scale import FEWEST_COMMITS, REFERENCE_COMMITS, build_scale, share_to_flag
 from models.risk.score import Scorer
 from models.risk.shipped import shipped_model
@@ -16,15 +16,15 @@ from models.risk.tree import Tree
 
 FEWEST_PRODUCT_COMMITS = 15
 # Precisions of the normal prior. The shipped weights count for about as much as this many named causes.
-PRECISION, CALIBRATION_PRECISION = 200, 10
-SZZ_WEIGHT = 0.3  # SZZ favours large commits, so its word teaches less than a developer's.
+PRECISION, LOCAL_PRECISION, CALIBRATION_PRECISION = 200, 25, 10
+SZZ_WEIGHT = 0.15  # SZZ favours large commits, so its word teaches less than a developer's.
 
 
 class RiskClassifier(ClassifierMixin, BaseEstimator):
     """Logistic regression with the shipped weights as its prior, and a tree that gives the verdict.
 
     `X` has rows of FEATURES, oldest first. With `by_size`, the order is that of code added, and only the
-    probabilities are learned. `old_tree` and `patience` are as in `grow_review_tree`. `scale_` holds all that
+    probabilities are learned. `old_tree` and `patience` are as in ReviewTree. `scale_` holds all that
     scoring needs, without scikit-learn.
     """
 
@@ -48,12 +48,10 @@ class RiskClassifier(ClassifierMixin, BaseEstimator):
         exposure = (np.ones(len(X)) if exposure is None else exposure)[rows]
         scorer = self._fit_scorer(X[rows], y[rows], exposure, (y & False if named is None else named)[rows])
         share = (np.arange(len(X)) >= len(X) - len(reference))[rows] / len(reference)
-        prior = scorer.probability(X[rows])
-        evidence = Evidence(X[rows], y[rows], exposure, prior, share, share_to_flag(reference))
         columns = [SIZE] if self.by_size else list(range(len(FEATURES)))
-        self.scale_ = build_scale(
-            scorer, grow_review_tree(evidence, columns, self.old_tree, self.patience), reference
-        )
+        self.tree_ = ReviewTree(share_to_flag(reference), columns, self.old_tree, self.patience)
+        self.tree_.fit(X[rows], y[rows], exposure, scorer.probability(X[rows]), share)
+        self.scale_ = build_scale(scorer, self.tree_.tree_, reference)
         return self
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
@@ -80,7 +78,8 @@ class RiskClassifier(ClassifierMixin, BaseEstimator):
         else:
             # The two truths share their weights, and each has an intercept of its own.
             intercepts = np.repeat(np.eye(2), len(logs), axis=0)
-            scale = np.r_[(PRECISION * (logs.var(axis=0) + 0.05)) ** -0.5, 3, 3]
+            precision = np.array([LOCAL_PRECISION if feature.is_local else PRECISION for feature in FEATURES])
+            scale = np.r_[(precision * (logs.var(axis=0) + 0.05)) ** -0.5, 3, 3]
             regression = PriorLogisticRegression(np.r_[shipped.weights, usual_odds, usual_odds], scale).fit(
                 np.hstack([np.vstack([logs, logs]), intercepts]),
                 np.r_[inducing, named],

@@ -14,9 +14,12 @@ class Feature(NamedTuple):
     name: str
     clause: str
     low_clause: str = ""  # Where a low value is better said another way.
-    thresholds: tuple[int, ...] = COUNTS  # The round numbers that the tree may test it at.
+    thresholds: tuple[int, ...] = (
+        COUNTS  # The round numbers that the tree may test it at, if it makes a plain rule.
+    )
     notable_above: int = 0  # Up to this, it is no reason to look closer.
     unit: float = 1  # The score reads ln(1 + value / unit).
+    is_local: bool = False  # Repositories differ in how much it tells, so its weight adapts sooner.
 
     def wording(self, is_high: bool) -> str:
         return self.clause if is_high else self.low_clause or self.clause
@@ -27,7 +30,13 @@ FEATURES = (
     Feature("new_names", "brings in {} new name(s)", notable_above=5),
     # The first branch tells most: it parts a change of logic from a change of wording.
     Feature("branches", "adds or removes {} condition(s)", unit=0.25),
-    Feature("fixes_rewritten", "rewrites lines from {} earlier fix(es)"),
+    Feature(
+        "shapes",
+        "adds or removes {} distinct form(s) of statement in one file",
+        thresholds=(),
+        notable_above=5,
+    ),
+    Feature("troubled_commits", "touches code from {} commit(s) that fixed or caused a bug"),
     Feature(
         "file_fixes",
         f"changes a file with {{}} fix(es) in its last {RECENT_CHANGES} changes",
@@ -40,12 +49,14 @@ FEATURES = (
         "keeps to types of file with {}% of the usual rate of bugs",
         PERCENTAGES,
         notable_above=125,
+        is_local=True,
     ),
     Feature(
         "file_bug_rate",
         "changes files with {}% of the usual rate of bugs",
         thresholds=PERCENTAGES,
         notable_above=125,
+        is_local=True,
     ),
 )
 COLUMN = {feature.name: column for column, feature in enumerate(FEATURES)}

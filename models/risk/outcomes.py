@@ -6,6 +6,7 @@ import numpy as np
 
 FEWEST_INDUCING = 30  # With fewer, a repository's own past says little.
 FEWEST_OF_A_CLASS = 10
+SETTLED = 0.5
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Outcomes:
     @property
     def settled(self) -> np.ndarray:
         """Old enough that most fixes would have come by now."""
-        return self.exposure >= 0.5
+        return self.exposure >= SETTLED
 
 
 def outcomes_at(known: int, bugs: LinkArrays) -> Outcomes:

@@ -4,13 +4,18 @@ Labels are smoothed towards the score's probabilities, which act as the prior. T
 ascent on the Lagrangian, over round thresholds. More of a feature never makes a change safer.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
 
 from models.risk.features import FEATURES, SIZE
 from models.risk.growth import DEPTH
-from models.risk.outcomes import FEWEST_OF_A_CLASS
+from models.risk.outcomes import FEWEST_OF_A_CLASS, SETTLED
+from models.risk.scale import FLAGGED_SHARE
 from models.risk.tree import Cue, Tree
 
 PRIOR_INDUCING = 300  # The prior counts for as much as so many inducing commits.
@@ -25,35 +30,58 @@ Cues = tuple[Cue, ...]
 
 
 @dataclass(frozen=True)
-class Evidence:
-    """About commits that change the product."""
-
+class _Evidence:
     features: np.ndarray
     inducing: np.ndarray
     exposure: np.ndarray
     prior: np.ndarray
-    # What each adds to the flagged share of recent commits, and the share to aim for.
     share: np.ndarray
     aim: float
 
 
-def grow_review_tree(evidence: Evidence, columns: list[int], old: Tree | None, patience: float = 1) -> Tree:
-    """People learn a rule, so `old` stays unless it is wrong or clearly beaten: by `patience` margins."""
-    search = _Search(evidence, columns)
-    best = search.run()
-    if old and {cue.feature for cue in old.cues} <= {*columns}:
-        margin = patience * (REWORDING_MARGIN + 0.25 / np.sqrt(np.count_nonzero(evidence.share)))
-        kept = old.cues
-        if search.is_sound(kept, 1 - 1 / patience) and search.value(kept) + margin >= search.value(best):
-            best = kept
-    settled = evidence.exposure >= 0.5
-    return Tree(best).tallied(evidence.features[settled], evidence.inducing[settled])
+class ReviewTree(ClassifierMixin, BaseEstimator):
+    """A fast-and-frugal tree on the `columns` of FEATURES, which flags the share `aim` of recent commits.
+
+    People learn a rule, so `old_tree` stays unless it is unsound or clearly beaten: by `patience` margins.
+    """
+
+    def __init__(
+        self,
+        aim: float = FLAGGED_SHARE,
+        columns: Sequence[int] = tuple(range(len(FEATURES))),
+        old_tree: Tree | None = None,
+        patience: float = 1,
+    ) -> None:
+        self.aim = aim
+        self.columns = columns
+        self.old_tree = old_tree
+        self.patience = patience
+
+    def fit(
+        self, X: np.ndarray, y: np.ndarray, exposure: np.ndarray, prior: np.ndarray, share: np.ndarray
+    ) -> Self:
+        """On commits that change the product. `share` is what each adds to the flagged share, if flagged."""
+        search = _Search(_Evidence(X, y, exposure, prior, share, self.aim), self.columns)
+        cues, old = search.run(), self.old_tree.cues if self.old_tree else ()
+        if old and all(cue.feature in self.columns for cue in old):
+            margin = self.patience * (REWORDING_MARGIN + 0.25 / np.sqrt(np.count_nonzero(share)))
+            if search.is_sound(old, 1 - 1 / self.patience) and search.value(old) + margin >= search.value(
+                cues
+            ):
+                cues = old
+        settled = exposure >= SETTLED
+        self.classes_, self.tree_ = np.array([False, True]), Tree(cues).tallied(X[settled], y[settled])
+        return self
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        check_is_fitted(self)
+        return self.tree_.predict(X)
 
 
 class _Search:
     """A tree is a tuple of cues whose last one flags. What no cue takes is cleared."""
 
-    def __init__(self, evidence: Evidence, columns: list[int]) -> None:
+    def __init__(self, evidence: _Evidence, columns: Sequence[int]) -> None:
         self._evidence, features, prior = evidence, evidence.features, evidence.prior
         # A recent commit that seems clean may yet need a fix.
         seen = np.where(evidence.inducing, 1, (1 - evidence.exposure) * prior)
@@ -101,7 +129,7 @@ class _Search:
         if any((flagged != other).sum() < fewest for other in without):
             return False
         taken, exits = tree.exit_taken(evidence.features), len(tree.exits)
-        settled = evidence.exposure >= 0.5
+        settled = evidence.exposure >= SETTLED
         if evidence.inducing[settled].sum() >= FEWEST_OF_A_CLASS:
             taken, outcome = taken[settled], evidence.inducing[settled]
         else:

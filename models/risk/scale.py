@@ -8,12 +8,13 @@ from enum import StrEnum
 
 import numpy as np
 
-from models.risk.features import has_product
+from models.risk.features import SIZE, has_product
 from models.risk.score import Scorer
 from models.risk.tree import Tree
 
 FLAGGED_SHARE, HIGH_SHARE = 0.25, 0.1
-MOST_OF_PRODUCT = 0.5  # Where few commits change the product, no more than this share of those is flagged.
+MOST_OF_PRODUCT = 0.4  # Where few commits change the product, no more than this share of those is flagged.
+SMALLEST_HIGH = 10  # Lines of code. However small a repository's commits are, fewer are quickly read.
 FEWEST_COMMITS = 30  # A shorter history borrows the shipped scale.
 REFERENCE_COMMITS = 1_000
 GAP = 1e-6
@@ -36,15 +37,18 @@ class RiskScale:
     typical: np.ndarray  # The median features of those that change the product.
     follows_tree: bool = True
 
+    @property
+    def is_shipped(self) -> bool:
+        return not self.tree.tallies
+
     def risk(self, features: np.ndarray) -> np.ndarray:
-        """The score, moved just across the boundary where the tree disagrees with it."""
-        score = self.scorer.probability(features)
-        if not self.follows_tree:
-            return score
-        margin = 0.01 * self.boundary * (1 - self.boundary)
-        raised = np.maximum(score, self.boundary + margin * (1 + score))
-        lowered = np.minimum(score, self.boundary - margin * (2 - score))
-        return np.where(self.tree.predict(features), raised, lowered)
+        """The score, moved just across a boundary where the tree, or the change's size, disagrees with it."""
+        risk = self.scorer.probability(features)
+        if self.follows_tree:
+            flagged = self.tree.predict(features)
+            risk = np.where(flagged, _above(risk, self.boundary), _below(risk, self.boundary))
+        capped = np.maximum(_below(risk, self.high_boundary), np.minimum(risk, self.boundary + GAP))
+        return np.where(features[:, SIZE] < SMALLEST_HIGH, capped, risk)
 
     def level(self, risk: float) -> Level:
         if risk <= self.boundary:
@@ -68,6 +72,15 @@ class RiskScale:
         return build_scale(self.scorer, self.tree, peers, follows_tree=False) if peers.any() else self
 
 
+def _above(risk: np.ndarray, boundary: float) -> np.ndarray:
+    """Those that are moved keep their order."""
+    return np.maximum(risk, boundary + 0.01 * boundary * (1 - boundary) * (1 + risk))
+
+
+def _below(risk: np.ndarray, boundary: float) -> np.ndarray:
+    return np.minimum(risk, boundary - 0.01 * boundary * (1 - boundary) * (2 - risk))
+
+
 def share_to_flag(reference: np.ndarray) -> float:
     return min(FLAGGED_SHARE, MOST_OF_PRODUCT * float(has_product(reference).mean()))
 
@@ -79,8 +92,7 @@ def build_scale(scorer: Scorer, tree: Tree, reference: np.ndarray, follows_tree:
     boundary = max(float(np.quantile(score, 1 - flagged)), 2 * GAP)
     typical = np.quantile(reference[has_product(reference)], 0.5, axis=0, method="lower")
     scale = RiskScale(scorer, tree, boundary, 1, np.empty(0), typical, follows_tree)
-    risk = scale.risk(reference)
-    high_boundary = float(np.quantile(risk, 1 - aim * HIGH_SHARE / FLAGGED_SHARE))
-    return replace(
-        scale, high_boundary=max(high_boundary, boundary + 3 * GAP), quantiles=np.quantile(risk, QUANTILES)
-    )
+    eligible = scale.risk(reference) * (reference[:, SIZE] >= SMALLEST_HIGH)
+    high_boundary = float(np.quantile(eligible, 1 - aim * HIGH_SHARE / FLAGGED_SHARE))
+    scale = replace(scale, high_boundary=max(high_boundary, boundary + 3 * GAP))
+    return replace(scale, quantiles=np.quantile(scale.risk(reference), QUANTILES))

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from models.risk.outcomes import FEWEST_INDUCING, LinkArrays, outcomes_at
 from models.risk.scale import FEWEST_COMMITS, RiskScale
 from models.risk.shipped import shipped_model
 from models.risk.tree import Tree
+
+if TYPE_CHECKING:  # Stored weights are read, and new commits scored, without scikit-learn.
+    from models.risk.classifier import RiskClassifier
 
 LONGEST_STAGE = 1000
 TRAINING_COMMITS = 5_000
@@ -34,12 +38,35 @@ class Fit:
     start: int
     scale: RiskScale
     by_size: bool
-    digest: bytes  # Of what it was fitted to.
 
-    @property
-    def own_tree(self) -> Tree | None:
-        """None while the shipped tree stands in."""
-        return self.scale.tree if self.scale.tree.tallies else None
+
+@dataclass(frozen=True)
+class Training:
+    """All that one fit depends on."""
+
+    data: tuple[np.ndarray, ...]
+    by_size: bool
+    old_tree: Tree | None
+    patience: float
+
+    @classmethod
+    def before(
+        cls, start: int, sample: Sample, by_size: bool, last: RiskScale | None, patience: float = 1
+    ) -> "Training":
+        outcomes = outcomes_at(start, sample.bugs)
+        rows = np.flatnonzero(sample.is_typical[:start])[-TRAINING_COMMITS:]
+        columns = sample.features, outcomes.inducing, outcomes.exposure, outcomes.named
+        old_tree = last.tree if last and not last.is_shipped else None
+        return cls(tuple(column[rows] for column in columns), by_size, old_tree, patience)
+
+    def digest(self) -> str:
+        settings = repr((self.by_size, self.old_tree, self.patience)).encode()
+        return hashlib.sha256(b"".join([settings, *(array.tobytes() for array in self.data)])).hexdigest()
+
+    def fit(self) -> "RiskClassifier":
+        from models.risk.classifier import RiskClassifier
+
+        return RiskClassifier(self.by_size, self.old_tree, self.patience).fit(*self.data)
 
 
 @dataclass(frozen=True)
@@ -69,31 +96,14 @@ def walk_forward(sample: Sample, earlier: Walk | None = None, done: int = 0) -> 
     for number, (start, end) in enumerate(stages(count)):
         if number == len(fits):
             by_size = loses_to_size(walk.model_score[:start], sample)
-            fits.append(fit_before(start, sample, by_size, fits[-1].own_tree if fits else None))
+            training = Training.before(start, sample, by_size, fits[-1].scale if fits else None)
+            fits.append(Fit(start, training.fit().scale_ if start else shipped, by_size))
         fit, stage = fits[number], slice(start, end)
         walk.risk[stage] = fit.scale.risk(features[stage])
         walk.flagged[stage] = walk.risk[stage] > fit.scale.boundary
         walk.model_score[stage] = (shipped if fit.by_size else fit.scale).scorer.probability(features[stage])
         walk.by_size[stage] = fit.by_size
     return walk
-
-
-def fit_before(
-    start: int, sample: Sample, by_size: bool, old_tree: Tree | None, *same: Fit, patience: float = 1
-) -> Fit:
-    """Any of `same` that was fitted to the same data is reused, which spares importing scikit-learn."""
-    outcomes, rows = outcomes_at(start, sample.bugs), np.flatnonzero(sample.is_typical[:start])
-    rows = rows[-TRAINING_COMMITS:]
-    data = sample.features[rows], outcomes.inducing[rows], outcomes.exposure[rows], outcomes.named[rows]
-    digest = hashlib.sha256(b"".join(array.tobytes() for array in data)).digest()
-    for fit in same:
-        if (fit.start, fit.digest) == (start, digest):
-            return fit
-    if len(rows) < FEWEST_COMMITS:
-        return Fit(start, shipped_model().scale, False, digest)
-    from models.risk.classifier import RiskClassifier
-
-    return Fit(start, RiskClassifier(by_size, old_tree, patience).fit(*data).scale_, by_size, digest)
 
 
 def loses_to_size(scores: np.ndarray, sample: Sample) -> bool:

@@ -43,3 +43,33 @@ def test_rusts_inline_tests_are_not_the_product(repo, open_project):
 
     assert [file.alters_product for file in files] == [True, False, False, True]
     assert (files[3].code_added, files[3].new_names, files[3].branches) == (3, 3, 0)
+
+
+def test_pythons_annotations_are_told_from_its_code(repo, open_project):
+    old = "class Job:\n    def run(self, tries=3):\n        self.seen = {}\n        return tries\n"
+    new = (
+        "from typing import Any\nclass Job:\n    name: str | None\n"
+        "    def run(self, tries: int=3) -> dict[str, list[Any]]:\n"
+        "        self.seen: dict[str, int] = {}\n        return tries + 1\n"
+    )
+
+    [file] = last_change(repo, open_project, {"a.py": old}, {"a.py": new})
+
+    assert (file.code_added, file.code_typed, file.new_names, file.shapes) == (5, 4, 1, 1)
+
+
+def test_neighbours_are_the_nearest_code_whatever_happens_to_comments(repo, open_project):
+    lines = []
+    for number in range(7):
+        lines += [f"step{number}();\n", "// Then:\n"]
+        repo.commit("Add a step", {"a.c": "".join(lines)})
+    lines[6] = "changed();\n"
+    plain = repo.commit("Change a step", {"a.c": "".join(lines)})
+    [before] = open_project(repo.path).history.commits[-1].files
+    repo.git("reset", "-q", "--hard", f"{plain}~")
+    lines[4:6] = ["step2(); // Second.\n", "// And after that:\n"]
+
+    [after] = last_change(repo, open_project, {"a.c": "".join(lines)})
+
+    assert (after.rewritten, sorted(after.neighbours)) == ((3,), [1, 2, 4, 5])
+    assert sorted(before.neighbours) == sorted(after.neighbours)

@@ -37,7 +37,7 @@ def szz_links(history: History) -> LinkArrays:
 def find_bugs(table: FeatureTable, links: LinkArrays, is_fix: np.ndarray) -> Bugs:
     """A link counts when it is from a fix, and both its commits alter the product.
 
-    What SZZ only suspects must also rest on the product: on a file that both alter, or on rewritten lines.
+    What SZZ only suspects must also rest on the product: on a file that both alter, or on lines at the fix.
     """
     alters_product, original = table.alters_product, table.original
     is_fix = is_fix & alters_product
@@ -51,8 +51,8 @@ def find_bugs(table: FeatureTable, links: LinkArrays, is_fix: np.ndarray) -> Bug
     is_shared = _is_among(links.fix[link] << BITS | file[touch], commit << BITS | file)
     link, touch = link[is_shared], touch[is_shared]
 
-    rewrites = table.rewrites[:, 0] << BITS | table.rewrites[:, 1]
-    holds = (links.weight == 1) | _is_among(links.fix << BITS | links.introducer, rewrites)
+    nearby = table.nearby[:, 0] << BITS | table.nearby[:, 1]
+    holds = (links.weight == 1) | _is_among(links.fix << BITS | links.introducer, nearby)
     holds[link] = True
     holds &= original[links.fix] != original[links.introducer]
     # Of the links between copies of the same two commits, the first stands for all.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bot.analysis.risk.bugs import BITS, Bugs
-from bot.analysis.risk.table import FeatureTable, tabulate
+from bot.analysis.risk.table import COUNTED, FeatureTable, tabulate
 from bot.history.records import Commit
 from bot.project.config import Ignore
 from models.risk.features import FEATURES, RECENT_CHANGES, feature_matrix
@@ -22,27 +22,18 @@ def features_of(changes: FeatureTable, known: np.ndarray, past: FeatureTable, bu
     touches = changes.touches
     change, before = touches["commit"], known[touches["commit"]]
     type_rate, file_rate = _bug_rates(touches, before, past, bugs)
-    writer, owner = changes.rewrites.T
-    is_known = owner < known[writer]
     # A file counts by how much of the change is in it.
     weight = np.sqrt(touches["code_added"] + 0.3 * touches["code_deleted"] + 0.1)
 
     def total(values: np.ndarray) -> np.ndarray:
         return np.bincount(change, values, len(known))
 
-    def most(values: np.ndarray) -> np.ndarray:
-        found = np.zeros(len(known))
-        np.maximum.at(found, change, values.astype(float))
-        return found
-
     return feature_matrix(
         _own_features(changes)
         | {
-            "fixes_rewritten": np.bincount(
-                writer[is_known], bugs.is_fix[past.original[owner[is_known]]], len(known)
-            ),
-            "file_fixes": most(_recent_fixes(touches, before, past, bugs)),
-            "type_bug_rate": np.round(most(np.maximum(USUAL * type_rate, 1))),
+            "troubled_commits": _troubled_commits(changes, known, past, bugs),
+            "file_fixes": _most(changes, _recent_fixes(touches, before, past, bugs)),
+            "type_bug_rate": np.round(_most(changes, np.maximum(USUAL * type_rate, 1))),
             "file_bug_rate": np.round(USUAL * total(weight * file_rate) / np.maximum(total(weight), 1e-9)),
         }
     )
@@ -61,8 +52,15 @@ def shipped_log_odds(commits: Sequence[Commit], ignore: Ignore) -> np.ndarray:
 
 def _own_features(changes: FeatureTable) -> dict[str, np.ndarray]:
     touches, count = changes.touches, len(changes.original)
-    names = ("code_added", "new_names", "branches")
-    return {name: np.bincount(touches["commit"], touches[name], count) for name in names}
+    totals = {name: np.bincount(touches["commit"], touches[name], count) for name in COUNTED}
+    # A sweep makes the same few edits in many files.
+    return totals | {"shapes": _most(changes, touches["shapes"])}
+
+
+def _most(changes: FeatureTable, by_touch: np.ndarray) -> np.ndarray:
+    found = np.zeros(len(changes.original))
+    np.maximum.at(found, changes.touches["commit"], by_touch.astype(float))
+    return found
 
 
 class _Totals:
@@ -82,6 +80,14 @@ class _Totals:
         first[order] = np.searchsorted(self._events, keys[order] << BITS)
         end[order] = np.searchsorted(self._events, wanted[order])
         return (self._totals[end] - self._totals[np.maximum(first, end - latest) if latest else first]) / 1000
+
+
+def _troubled_commits(changes: FeatureTable, known: np.ndarray, past: FeatureTable, bugs: Bugs) -> np.ndarray:
+    """Of the commits that wrote the code at a change: the fixes, and those known by then to be inducing."""
+    since = np.where(bugs.is_fix, 0, len(past.original))
+    np.minimum.at(since, bugs.links.introducer, bugs.links.fix)
+    change, owner = changes.nearby[changes.nearby[:, 1] < known[changes.nearby[:, 0]]].T
+    return np.bincount(change, since[past.original[owner]] < known[change], len(known))
 
 
 def _recent_fixes(touches: np.ndarray, before: np.ndarray, past: FeatureTable, bugs: Bugs) -> np.ndarray:

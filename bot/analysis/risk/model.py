@@ -1,5 +1,6 @@
 """A repository's risk model, fitted to the commits that its fixes are traced back to."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,7 +15,7 @@ from models.risk.features import FEATURES
 from models.risk.outcomes import FEWEST_INDUCING, LinkArrays, Outcomes, outcomes_at
 from models.risk.scale import RiskScale
 from models.risk.tree import Tree
-from models.risk.walk import Fit, Sample, Walk, fit_before, walk_forward
+from models.risk.walk import Sample, Training, Walk, walk_forward
 from models.text import counted
 
 PATIENCE_WITH_ANSWERS = 2  # So that no one answer can tip a tree that the walk only just kept.
@@ -22,8 +23,10 @@ PATIENCE_WITH_ANSWERS = 2  # So that no one answer can tip a tree that the walk 
 
 @dataclass(frozen=True)
 class RiskModel:
-    fit: Fit
     scale: RiskScale
+    by_size: bool
+    # The history has too little to compare changes with, so other projects' commits stand in.
+    is_borrowed: bool
     bugs: Bugs
     outcomes: Outcomes
     scores: np.ndarray
@@ -34,11 +37,6 @@ class RiskModel:
         return self.scale.tree
 
     @property
-    def is_borrowed(self) -> bool:
-        """The history has too little to compare changes with, so other projects' commits stand in."""
-        return self.fit.own_tree is None
-
-    @property
     def track_record(self) -> str:
         if self.record is None:
             return "No track record yet: too few commits have been linked to a later fix."
@@ -47,7 +45,7 @@ class RiskModel:
     @property
     def notes(self) -> list[str]:
         commits, suspected = len(self.scores), int(self.outcomes.inducing.sum())
-        if self.fit.by_size:
+        if self.by_size:
             return ["Ranked by size: on this repository's past, lines of code did better than the model."]
         if self.is_borrowed or suspected < FEWEST_INDUCING:
             return [
@@ -65,31 +63,23 @@ def walk_history(_: History, sample: Sample, earlier: Earlier[Walk] | None) -> W
     return walk_forward(sample, *(earlier or ()))
 
 
-def fit_risk_model(
-    _: History,
-    table: FeatureTable,
-    links: LinkArrays,
-    bugs: Bugs,
-    walk: Walk,
-    earlier: Earlier[RiskModel] | None,
+def score_commits(
+    fit: Callable[[Training], RiskScale], table: FeatureTable, links: LinkArrays, bugs: Bugs, walk: Walk
 ) -> RiskModel:
-    """The walk's last model, fitted again only if answers have changed what it learned from.
+    """By a model of the commits up to the walk's last stage, as answers label them.
 
-    Between the walk's stages a new commit is only scored, with a history that is up to date.
+    So between stages a new commit changes the features, and nothing that the model is fitted to.
     """
     sample, last = training_sample(table, bugs), walk.fits[-1]
-    reusable = [last, earlier.value.fit] if earlier and earlier.commits >= last.start else [last]
-    fit = fit_before(
-        last.start, sample, last.by_size, last.own_tree, *reusable, patience=PATIENCE_WITH_ANSWERS
-    )
+    scale = fit(Training.before(last.start, sample, last.by_size, last.scale, PATIENCE_WITH_ANSWERS))
 
     outcomes = outcomes_at(len(sample.features), bugs.links)
     outcomes = replace(outcomes, inducing=outcomes.inducing[table.original])
-    tree = fit.scale.tree.worded(lambda cue: f"it {FEATURES[cue.feature].wording(cue.above)}")
-    if not tree.tallies:
+    tree = scale.tree.worded(lambda cue: f"it {FEATURES[cue.feature].wording(cue.above)}")
+    if scale.is_shipped:
         rows = outcomes.settled & table.alters_product
         tree = tree.tallied(sample.features[rows], outcomes.inducing[rows])
-    record = track_record(table, links, outcomes, walk.risk)
+    scores, record = scale.risk(sample.features), track_record(table, links, outcomes, walk.risk)
     return RiskModel(
-        fit, replace(fit.scale, tree=tree), bugs, outcomes, fit.scale.risk(sample.features), record
+        replace(scale, tree=tree), last.by_size, scale.is_shipped, bugs, outcomes, scores, record
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from math import hypot
 
 import numpy as np
 from msgspec.structs import replace
@@ -56,9 +57,13 @@ def combined(history: History, run: Sequence[int]) -> Commit:
                 code_added=before.code_added + file.code_added,
                 code_deleted=before.code_deleted + file.code_deleted,
                 code_moved=before.code_moved + file.code_moved,
+                code_typed=before.code_typed + file.code_typed,
                 new_names=before.new_names + file.new_names,
                 branches=before.branches + file.branches,
+                # Forms of line recur, so together there are fewer than their sum.
+                shapes=round(hypot(before.shapes, file.shapes)),
                 rewritten=before.rewritten + file.rewritten,
+                neighbours=before.neighbours + file.neighbours,
             )
         files[file.file_id] = file
     return replace(commits[-1], files=list(files.values()))

@@ -23,8 +23,8 @@ SMALLEST_PUSH = 0.15  # In log-odds.
 FEWEST_TO_QUOTE = 20
 LARGE_LINES, TIMES_TYPICAL = 50, 3
 PLACE_FEATURES = ("file_fixes", "file_bug_rate", "type_bug_rate")
-SIZE_FEATURES = ("code_added", "new_names")
-FIXED_BEFORE = ("file_fixes", "file_bug_rate", "fixes_rewritten")
+SIZE_FEATURES = ("code_added", "new_names", "shapes")
+FIXED_BEFORE = ("file_fixes", "file_bug_rate", "troubled_commits")
 KIND_NAMES = {
     FileKind.TEST: "tests",
     FileKind.DOCUMENTATION: "documentation",

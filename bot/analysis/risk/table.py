@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from math import ceil, isqrt
 from posixpath import dirname, splitext
 
 import numpy as np
@@ -16,21 +17,13 @@ from bot.project.stages import Earlier
 from models.risk.features import RECENT_CHANGES
 
 PICKED_FROM = re.compile(r"\(cherry picked from commit ([0-9a-f]{40,64})\)")
+COUNTED = ("code_added", "new_names", "branches", "shapes")
 TOUCH = np.dtype(
-    [
-        (name, np.int64)
-        for name in (
-            "commit",
-            "file",
-            "folder",
-            "type",
-            "code_added",
-            "code_deleted",
-            "new_names",
-            "branches",
-        )
-    ]
+    [(name, np.int64) for name in ("commit", "file", "folder", "type", "code_deleted", *COUNTED)]
 )
+MOST_PER_LINE = 8  # Names or branches. More is a minified or encoded line.
+SHAPES_REMOVED = 3  # Taking out more than so many adds no risk.
+BUILD_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -38,7 +31,7 @@ class FeatureTable:
     """What no label changes about a list of commits, so that an answer costs no pass over them."""
 
     touches: np.ndarray  # A TOUCH for each of their `product_files`, in order.
-    rewrites: np.ndarray  # Rows of (commit, position of a commit whose product code it changes).
+    nearby: np.ndarray  # Rows of (commit, position of a commit whose product code it changes or adjoins).
     # By commit.
     lines_added: np.ndarray
     product_lines_added: np.ndarray
@@ -64,7 +57,7 @@ def tabulate_history(history: History, ignore: Ignore, earlier: Earlier[FeatureT
     new = tabulate(history.commits[kept:], ignore, kept)
     return FeatureTable(
         np.concatenate([old.touches[old.touches["commit"] < kept], new.touches]),
-        np.concatenate([old.rewrites[old.rewrites[:, 0] < kept], new.rewrites]),
+        np.concatenate([old.nearby[old.nearby[:, 0] < kept], new.nearby]),
         np.concatenate([old.lines_added[:kept], new.lines_added]),
         np.concatenate([old.product_lines_added[:kept], new.product_lines_added]),
         np.concatenate([old.is_by_person[:kept], new.is_by_person]),
@@ -73,7 +66,7 @@ def tabulate_history(history: History, ignore: Ignore, earlier: Earlier[FeatureT
 
 
 def tabulate(commits: Sequence[Commit], ignore: Ignore, start: int = 0) -> FeatureTable:
-    touches, rewrites, sizes = [], [], []
+    touches, nearby, sizes = [], [], []
     is_ignored = lru_cache(maxsize=None)(ignore.has_path)
     for index, commit in enumerate(commits, start):
         owners: set[int] = set()
@@ -83,17 +76,15 @@ def tabulate(commits: Sequence[Commit], ignore: Ignore, start: int = 0) -> Featu
             if file.kind in PRODUCT_KINDS and not is_ignored(file.path):
                 product_lines += file.added
                 if file.alters_product:
-                    deleted = 0 if file.status == "D" else file.code_deleted
-                    counts = (file.code_added, deleted, file.new_names, file.branches)
-                    touches.append((index, file.file_id, *_folder_and_type(file.path, file.kind), *counts))
-                    owners.update(file.rewritten)
-        rewrites += [(index, owner) for owner in sorted(owners)]
+                    touches.append((index, file.file_id, *_place(file.path, file.kind), *_counts(file)))
+                    owners.update(file.rewritten, file.neighbours)
+        nearby += [(index, owner) for owner in sorted(owners)]
         sizes.append((lines, product_lines))
     added = np.array(sizes, np.int64).reshape(-1, 2)
     by_person = [not (commit.is_bot or ignore.has_author(commit.author, commit.email)) for commit in commits]
     return FeatureTable(
         np.array(touches, TOUCH),
-        np.array(rewrites, np.int64).reshape(-1, 2),
+        np.array(nearby, np.int64).reshape(-1, 2),
         lines_added=added[:, 0],
         product_lines_added=added[:, 1],
         is_by_person=np.array(by_person, bool),
@@ -135,8 +126,25 @@ def _originals(history: History, originals: list[int]) -> np.ndarray:
     return np.array(originals, np.int64)
 
 
+def _counts(file: FileChange) -> tuple[int, ...]:
+    added, deleted = file.code_added - file.code_typed, 0 if file.status == "D" else file.code_deleted
+    if file.set_aside:  # Its lines were only counted, so they are taken for ordinary code.
+        return deleted, added, added, added // 10, isqrt(added)
+    most = MOST_PER_LINE * (added + deleted)
+    counts = (
+        added,
+        min(file.new_names, most),
+        min(file.branches, most),
+        min(file.shapes, added + SHAPES_REMOVED),
+    )
+    if file.kind == FileKind.BUILD and added:
+        # Settings are less likely to be wrong than code, and a list of raised versions is one decision.
+        share = BUILD_SHARE * min(max(added - deleted, 0) + 1, added) / added
+        return deleted, *(ceil(share * count) for count in counts)
+    return deleted, *counts
+
+
 @lru_cache(maxsize=50_000)
-def _folder_and_type(path: str, kind: FileKind) -> tuple[int, int]:
+def _place(path: str, kind: FileKind) -> tuple[int, ...]:
     names = dirname(path), f"{kind:d}{splitext(path)[1].lower()}"
-    folder, file_type = (zlib.crc32(name.encode(errors="replace")) for name in names)
-    return folder, file_type
+    return tuple(zlib.crc32(name.encode(errors="replace")) for name in names)

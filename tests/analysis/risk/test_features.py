@@ -34,7 +34,7 @@ def test_features_count_the_product_and_only_the_fixes_before_it(repo, snapshot_
 
     found = features(snapshot, 3)
 
-    counts = {"code_added": 3, "new_names": 7, "branches": 2, "fixes_rewritten": 1, "file_fixes": 1}
+    counts = {"code_added": 3, "new_names": 7, "branches": 2, "troubled_commits": 2, "file_fixes": 1}
     assert found.items() >= counts.items()
     assert not any(features(snapshot, 2).values())
     larger, smaller = shipped_log_odds(snapshot.history.commits[3:], snapshot.config.ignore)

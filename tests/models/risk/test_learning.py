@@ -10,7 +10,7 @@ from models.risk.features import COLUMN, FEATURES, SIZE
 from models.risk.outcomes import LinkArrays, outcomes_at
 from models.risk.scale import Level
 from models.risk.shipped import shipped_model
-from models.risk.walk import Sample, fit_before, walk_forward
+from models.risk.walk import Sample, Training, walk_forward
 
 SHIPPED = shipped_model().scale
 RATES = [COLUMN["type_bug_rate"], COLUMN["file_bug_rate"]]
@@ -36,7 +36,7 @@ def history(seed, cause, commits=3000, delay=20):
 
 
 def learn(sample, by_size=False):
-    return fit_before(len(sample.features), sample, by_size, None).scale
+    return Training.before(len(sample.features), sample, by_size, None).fit().scale_
 
 
 def levels(scale, features):
@@ -50,7 +50,7 @@ def test_outcomes_know_only_fixes_that_have_landed():
     assert outcomes.exposure[[0, 29, 30, 49, 50, 59]].tolist() == [1, 1, 0.5, 0.5, 0, 0]
 
 
-@pytest.mark.parametrize("cause", ["file_bug_rate", "fixes_rewritten"])
+@pytest.mark.parametrize("cause", ["file_bug_rate", "troubled_commits"])
 def test_a_repository_teaches_the_model_and_the_tree_its_own_cause_and_rate(cause):
     sample = history(0, cause)
     walk = walk_forward(sample)
@@ -85,8 +85,8 @@ def test_level_score_and_tree_agree_and_keep_their_shares(cause, commits):
     found = levels(model, sample.features)
     assert (np.diff(found[np.argsort(model.risk(sample.features))]) >= 0).all()
     assert ((found > 0) == model.tree.predict(sample.features)).all()
-    assert 0.08 <= (found == 2).mean() <= 0.11
-    assert 0.2 <= (found > 0).mean() <= 0.3
+    assert 0.06 <= (found == 2).mean() <= 0.11
+    assert 0.18 <= (found > 0).mean() <= 0.3
     for level in Level:
         assert {model.level(model.equivalent(standing, level)) for standing in (0, 0.5, 0.8, 1)} == {level}
 
@@ -110,8 +110,8 @@ def test_losing_any_one_link_does_not_reword_the_tree(seed):
     last = walk_forward(sample).fits[-1]
     for lost in range(len(sample.bugs.fix)):
         fewer = replace(sample, bugs=sample.bugs.where(np.arange(len(sample.bugs.fix)) != lost))
-        again = fit_before(last.start, fewer, last.by_size, last.own_tree, patience=2)
-        assert again.scale.tree.cues == last.scale.tree.cues
+        again = Training.before(last.start, fewer, last.by_size, last.scale, patience=2).fit().scale_
+        assert again.tree.cues == last.scale.tree.cues
 
 
 def test_more_of_a_feature_never_lowers_the_risk():
