@@ -57,7 +57,8 @@ class Client:
 
     def _send(self, verb: str, path: str, query: dict[str, Any], body: Any) -> tuple[dict[str, Any], Any]:
         # Settings and tokens are not content, which is what GitHub's limit on writes counts.
-        self._pacer.admit(is_write=verb != "GET" and not path.endswith(("/access_tokens", "/preferences")))
+        is_write = verb != "GET" and not path.endswith(("/access_tokens", "/preferences"))
+        self._pacer.admit(is_write, is_report=bool(re.search(r"/issues(/\d+)?$", path)))
         status, headers, reply = self._exchange(
             verb, path, query, body, {"X-GitHub-Api-Version": API_VERSION}
         )

@@ -8,6 +8,8 @@ from threading import Lock
 from bot.github.errors import Unavailable
 
 WRITES_PER_MINUTE = 75  # GitHub allows 80.
+# Reports come for all of an installation's repositories at once, and must leave room for checks.
+WRITES_BEFORE_REPORTS_WAIT = 50
 FIRST_PENALTY = 60
 LONGEST_PENALTY = 3600
 
@@ -22,11 +24,12 @@ class Pacer:
         self._resume_at = 0.0
         self._penalty = FIRST_PENALTY
 
-    def admit(self, is_write: bool) -> None:
+    def admit(self, is_write: bool, is_report: bool = False) -> None:
         with self._lock:
             now, resume_at = self._clock(), self._resume_at
-            if is_write and len(self._writes) == WRITES_PER_MINUTE:
-                resume_at = max(resume_at, self._writes[0] + 60)
+            most = WRITES_BEFORE_REPORTS_WAIT if is_report else WRITES_PER_MINUTE
+            if is_write and len(self._writes) >= most:
+                resume_at = max(resume_at, self._writes[-most] + 60)
             if resume_at > now:
                 raise Unavailable("waiting for GitHub's rate limit", resume_at - now)
             if is_write:

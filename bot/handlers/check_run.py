@@ -89,7 +89,6 @@ def rerequested(payload: Payload) -> Rerun | None:
 @handles(Rerun)
 def on_rerun(context: JobContext, task: Rerun) -> None:
     """GitHub shows the suite as queued until one of its checks is written again."""
-    snapshot = context.sync()
     newest = {post.details["name"]: post for post in context.posts.on_commit(task.sha)}
     names = [task.name] if task.name else list(newest) or [RISK_CHECK]
     if RISK_CHECK in names:
@@ -98,6 +97,9 @@ def on_rerun(context: JobContext, task: Rerun) -> None:
         # A new run, because updating one would repeat its annotations.
         job = context.job
         context.follow_ups.append(Job(f"{job.id}:risk", job.origin, CheckRisk(pull, again=True)))
+    if names == [RISK_CHECK]:
+        return
+    snapshot = context.sync()
     if LABEL_CHECK in names and LABEL_CHECK in newest:
         redraw_check(context, snapshot, newest[LABEL_CHECK].key)
     if SETTINGS_CHECK in names:

@@ -155,5 +155,5 @@ def _ask_about(context: JobContext, snapshot: Snapshot, pull: Pull, change: Chan
 
 
 def _wait_for_branch(context: JobContext) -> None:
-    if context.job.attempt < ATTEMPTS_FOR_A_BRANCH:
+    if context.job.failures < ATTEMPTS_FOR_A_BRANCH:
         raise Unavailable("the commit's branch lags behind its event")

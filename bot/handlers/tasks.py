@@ -192,7 +192,7 @@ AnyTask = (
 
 
 class Job(Struct, frozen=True):
-    id: str  # Jobs with the same id, attempt and moves run once between them.
+    id: str  # Jobs with the same id and attempt run once between them.
     origin: Origin
     task: AnyTask
     received: float = field(default_factory=time.time)
@@ -200,8 +200,12 @@ class Job(Struct, frozen=True):
     attempt: int = 0
     crashes: int = 0
     needs_scan: bool = False  # It is in a queue for long scans, and returns to the main one afterwards.
-    moves: int = 0  # From one queue to another.
+    moves: int = 0  # From one queue to another. Each counts as an attempt.
     format: Literal[1] = 1
+
+    @property
+    def failures(self) -> int:
+        return self.attempt - self.moves
 
     @property
     def kind(self) -> str:

@@ -8,6 +8,7 @@ import msgspec
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 from prometheus_client import CollectorRegistry, Histogram
+from sqlalchemy.exc import DBAPIError
 
 from bot.github.payloads import Payload
 from bot.github.signature import is_signed
@@ -57,7 +58,11 @@ def _receive() -> tuple[str, int]:
         payload = msgspec.json.decode(body, type=Payload)
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         return f"not a GitHub payload: {error}", 400
-    jobs = jobs_for(server.engine, guid, event, payload)
-    keep_answers(server.engine, jobs)
-    submit(server.engine, jobs)
+    try:
+        jobs = jobs_for(server.engine, guid, event, payload)
+        keep_answers(server.engine, jobs)
+        submit(server.engine, jobs)
+    except DBAPIError as error:  # The worker will ask GitHub to deliver it again.
+        log.error("cannot store a delivery", extra={"fields": {"error": str(error.orig)}})
+        return "cannot store it", 500
     return "stored" if jobs else "ignored", 202

@@ -18,13 +18,14 @@ from bot.handlers.routing import REDELIVERY_WINDOW
 from bot.handlers.tasks import CheckRisk, Job, PostUnscored, decode_job, encode_job, submit
 from bot.settings import Settings
 from bot.store import inbox
-from bot.worker.placement import LIMITS, Placement, Placer
+from bot.worker.placement import LIMITS, Placement, Placer, next_batch
 from bot.worker.retries import after_failure
 from bot.worker.state import queue_file, queue_path, set_aside_if_damaged
 
 WORKFLOW = "job"
 VERSION = "1"  # Pinned, or an upgrade would strand unfinished jobs.
 BATCH = 500
+INBOX_ROWS = 10_000
 LONGEST_DELAY = 86_400
 KEEP_FINISHED = REDELIVERY_WINDOW + 86_400  # A finished job is what recognises a repeated delivery.
 UNDECODABLE = (msgspec.DecodeError, ValueError, TypeError, RecursionError)
@@ -74,12 +75,13 @@ class Queue:
         self._put_back()
 
     def drain_inbox(self) -> None:
-        waiting = inbox.oldest(self._engine, BATCH)
+        waiting = inbox.oldest(self._engine, INBOX_ROWS)
         jobs = {number: job for number, text in waiting.items() if (job := self._decode(text))}
-        for number, job in jobs.items():
-            self._enqueue(self._placer.place(job, number))
+        batch = next_batch(jobs)
+        for number in batch:
+            self._enqueue(self._placer.place(jobs[number], number))
         if waiting:
-            inbox.remove(self._engine, list(waiting))
+            inbox.remove(self._engine, [*batch, *(waiting.keys() - jobs.keys())])
         if waiting or self._job_ended.is_set():
             self._job_ended.clear()
             for name in LIMITS:
@@ -129,8 +131,8 @@ class Queue:
 
     def _enqueue(self, placement: Placement) -> None:
         job, text = placement.job, encode_job(placement.job)
-        workflow_id = f"{job.id}#{job.attempt}" + (f".{job.moves}" if job.moves else "")
-        if _needs_copy(job) and job.attempt == job.moves == 0 and not DBOS.get_workflow_status(workflow_id):
+        workflow_id = f"{job.id}#{job.attempt}"
+        if _needs_copy(job) and job.attempt == 0 and not DBOS.get_workflow_status(workflow_id):
             inbox.keep(self._engine, job.id, job.origin.github_id, text)
         options: EnqueueOptions = {
             "workflow_name": WORKFLOW,

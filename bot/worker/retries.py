@@ -35,9 +35,10 @@ def is_temporary(error: BaseException) -> bool:
 def after_failure(job: Job, error: Exception) -> list[Job]:
     """Its retry, unless it is given up; and for a check that is overdue, the job that says "Not scored"."""
     following = [retry] if (retry := _retry(job, error)) else []
-    is_overdue = job.attempt >= ATTEMPTS_BEFORE_UNSCORED or (
-        job.attempt > 0 and time.time() - job.received > SECONDS_BEFORE_UNSCORED
-    )
+    # Waiting for a long scan is no reason by itself. One slip after it usually passes at once.
+    has_slipped_once = job.failures == 0 and isinstance(error, Unavailable)
+    is_late = time.time() - job.received > SECONDS_BEFORE_UNSCORED and not has_slipped_once
+    is_overdue = is_late or job.failures >= ATTEMPTS_BEFORE_UNSCORED
     if isinstance(job.task, CheckRisk) and (is_overdue or not retry):
         following.insert(0, Job(f"{job.id}:excuse", job.origin, PostUnscored(job.task.pull, job.task.again)))
     return following
@@ -49,6 +50,6 @@ def _retry(job: Job, error: Exception) -> Job | None:
     is_hopeless = isinstance(error, Refused) or crashes >= MAX_CRASHES or now - job.received > GIVE_UP_AFTER
     if isinstance(error, NotInstalled | ChangeTooLarge) or (is_hopeless and not job.task.carries_answer):
         return None
-    backoff = min(0.5 * 2 ** min(job.attempt, 20), LONGEST_BACKOFF) * random.uniform(0.75, 1.25)
+    backoff = min(0.5 * 2 ** min(job.failures, 20), LONGEST_BACKOFF) * random.uniform(0.75, 1.25)
     wait = max(backoff, error.wait) if isinstance(error, Unavailable) else backoff
     return replace(job, attempt=job.attempt + 1, crashes=crashes, due=now + wait)

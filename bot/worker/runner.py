@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from filelock import Timeout
 from msgspec.structs import replace
 from prometheus_client import Histogram
 from sqlalchemy.exc import SQLAlchemyError
@@ -20,12 +21,12 @@ from bot.handlers.tasks import Job
 from bot.logs import SECRETS
 from bot.project.mirrors import is_scanned
 from bot.project.project import EmptyRepository
-from bot.store.tracked import State, find_tracked, update_tracked
-from bot.worker.retries import LONGEST_BACKOFF, after_failure
+from bot.store.tracked import State, Tracked, find_tracked, update_tracked
+from bot.worker.retries import after_failure
 from bot.worker.scanner import Scanners
 
 CHECK_MIRROR_EVERY = 10  # Attempts, from the second; the check reads the whole history.
-QUICK_MOVES = 8  # Between replicas, a job may need a few to meet its scan. More would be a fault.
+LONGEST_SCAN_POLL = 60
 
 JOBS = Histogram(
     "emblem_job_seconds", "Time spent on jobs", ["kind", "outcome"], buckets=(0.5, 2, 10, 60, 600)
@@ -42,12 +43,12 @@ def run(runtime: Runtime, job: Job) -> list[Job]:
     try:
         if job.needs_scan:
             _scan(runtime, job)
-            following.append(_moved(job))
+            following.append(_moved(job, needs_scan=False))
         else:
             perform(runtime, job, following)
         outcome = "done"
     except ScanNeeded:
-        following.append(_moved(job))
+        following.append(_moved(job, needs_scan=True))
         outcome = "deferred"
     except Exception as caught:
         error = caught
@@ -78,6 +79,19 @@ def perform(runtime: Runtime, job: Job, following: list[Job]) -> None:
             runtime.projects.keep(context.project)
 
 
+def prepare_here(runtime: Runtime, tracked: Tracked) -> None:
+    """Fetch, scan and train on this replica, which a job cannot choose. It may wait for other scans."""
+    job = Job(f"prepare:{tracked.github_id}", tasks.Origin.known(tracked), tasks.CatchUp())
+    context = JobContext(runtime, job, tracked, [])
+    try:
+        with repository_lock(runtime.settings, tracked.github_id):
+            context.sync()
+    except ScanNeeded:
+        with suppress(ScanNeeded):  # A job is at it already.
+            _scan(runtime, replace(job, needs_scan=True))
+    tasks.submit(runtime.engine, context.follow_ups)
+
+
 def _scan(runtime: Runtime, job: Job) -> None:
     """Writes nothing to GitHub, so the repository's other jobs need not wait for it."""
     settings, github_id = runtime.settings, job.origin.github_id
@@ -89,15 +103,23 @@ def _scan(runtime: Runtime, job: Job) -> None:
         if tracked is None or tracked.state != State.ACTIVE:
             return
         context = JobContext(runtime, job, tracked, [])
-        with exclusive(settings.home / "locks" / f"{github_id}.scan.lock"), _checking_mirror(context):
+        try:
+            lock = exclusive(settings.home / "locks" / f"{github_id}.scan.lock").acquire(blocking=False)
+        except (
+            Timeout
+        ):  # Another job is scanning it. Waiting here would take a place from other repositories.
+            raise ScanNeeded from None
+        with lock, _checking_mirror(context):
             if not is_scanned(context.project):
                 context.fetch_branches()
                 SCANNERS.scan(context.project)
+                runtime.projects.drop(tracked.repository)  # Its models would hide the new ones on disk.
 
 
-def _moved(job: Job) -> Job:
-    wait = min(2 ** min(job.moves - QUICK_MOVES, 20), LONGEST_BACKOFF) if job.moves > QUICK_MOVES else 0
-    return replace(job, needs_scan=not job.needs_scan, moves=job.moves + 1, due=time.time() + wait)
+def _moved(job: Job, needs_scan: bool) -> Job:
+    """One that keeps finding its scan unfinished, or on another replica, looks less and less often."""
+    due = time.time() + min(job.moves / 4, LONGEST_SCAN_POLL) if needs_scan and job.moves else 0
+    return replace(job, needs_scan=needs_scan, due=due, attempt=job.attempt + 1, moves=job.moves + 1)
 
 
 @contextmanager
@@ -120,7 +142,7 @@ def _checking_mirror(context: JobContext) -> Iterator[None]:
     except Exception:
         job, runtime = context.job, context.runtime
         may_be_in_a_scan = runtime.queues_scans and not job.needs_scan and not is_scanned(context.project)
-        if job.attempt % CHECK_MIRROR_EVERY == 1 and not may_be_in_a_scan:
+        if job.failures % CHECK_MIRROR_EVERY == 1 and not may_be_in_a_scan:
             discard_damaged_mirror(runtime.settings, context.tracked.repository)
         raise
 
@@ -128,7 +150,7 @@ def _checking_mirror(context: JobContext) -> Iterator[None]:
 def _record(runtime: Runtime, job: Job, outcome: str, error: Exception | None, seconds: float) -> None:
     kind = "Scan" if job.needs_scan else job.kind
     JOBS.labels(kind, outcome).observe(seconds)
-    fields = {"job": job.id, "kind": kind, "repository": job.origin.name, "attempt": job.attempt}
+    fields = {"job": job.id, "kind": kind, "repository": job.origin.name, "attempt": job.failures}
     fields |= {"seconds": round(seconds, 3)} | ({"error": str(error)} if error else {})
     level = {"retried": logging.WARNING, "failed": logging.ERROR}.get(outcome, logging.INFO)
     traceback = None if isinstance(error, EmblemError) else error

@@ -12,7 +12,7 @@ import sys
 import time
 from contextlib import suppress
 from queue import SimpleQueue
-from threading import Lock, Thread
+from threading import BoundedSemaphore, Lock, Thread
 
 from bot.analysis import pipeline
 from bot.errors import EmblemError
@@ -22,6 +22,7 @@ from bot.project.project import EmptyRepository, Project
 from bot.settings import Settings
 from bot.store.database import open_database
 from bot.store.repositories import Repository
+from bot.worker.placement import LIMITS, SCANS, URGENT_SCANS
 from bot.worker.retries import Temporary, is_temporary
 
 NICENESS = 10
@@ -36,20 +37,22 @@ class Scanners:
     def __init__(self) -> None:
         self._idle: list[tuple[float, subprocess.Popen[bytes]]] = []
         self._lock = Lock()
+        self._places = BoundedSemaphore(LIMITS[SCANS] + LIMITS[URGENT_SCANS])
 
     def scan(self, project: Project) -> None:
         """Leaves the history and the models in the project's directory."""
-        with self._lock:
-            process = self._idle.pop()[1] if self._idle else _start()
-        assert process.stdin and process.stdout
-        try:
-            pickle.dump((project.settings, project.repository), process.stdin)
-            process.stdin.flush()
-            error = pickle.load(process.stdout)
-        except (EOFError, BrokenPipeError):
-            raise EmblemError(f"the scan's process ended with status {_end(process)}") from None
-        with self._lock:
-            self._idle.append((time.monotonic(), process))
+        with self._places:
+            with self._lock:
+                process = self._idle.pop()[1] if self._idle else _start()
+            assert process.stdin and process.stdout
+            try:
+                pickle.dump((project.settings, project.repository), process.stdin)
+                process.stdin.flush()
+                error = pickle.load(process.stdout)
+            except (EOFError, BrokenPipeError):
+                raise EmblemError(f"the scan's process ended with status {_end(process)}") from None
+            with self._lock:
+                self._idle.append((time.monotonic(), process))
         if error:
             raise error
 

@@ -1,5 +1,6 @@
 """Two ways to put Emblem behind the stand-in: in this process, or as the real server."""
 
+import json
 import os
 import signal
 import socket
@@ -52,6 +53,10 @@ class InProcess:
         inbox.remove(self.engine, list(stored))
         return list(map(decode_job, stored.values()))
 
+    def step(self, jobs):
+        """Run each once, and give the jobs that follow."""
+        return [following for job in jobs for following in run(self.runtime, job)]
+
     def work(self, jobs=None):
         jobs = self.take_jobs() if jobs is None else list(jobs)
         for job in jobs:
@@ -80,15 +85,10 @@ class Served:
         self.kill()
 
     def start(self):
-        command = [
-            sys.executable,
-            "-c",
-            "from bot.cli.main import main; main()",
-            "serve",
-            "--port",
-            str(self.port),
-        ]
+        program = "from bot.cli.main import main; main()"
+        command = [sys.executable, "-P", "-c", program, "serve", "--port", str(self.port)]
         with self.log_path.open("ab") as log:
+            self._log_start = log.tell()
             self.process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log)
         until(self._is_up)
 
@@ -108,6 +108,15 @@ class Served:
     def worker_id(self):
         return (self.home / "worker.id").read_text()
 
+    def find_worker(self):
+        """Its process id."""
+        return int(subprocess.check_output(["pgrep", "-P", str(self.process.pid)]))
+
+    def read_jobs(self, outcome):
+        """The log's entry for each job that ended so."""
+        lines = self.log.splitlines(keepends=True)
+        return [json.loads(line) for line in lines if f'"job {outcome}"' in line and line.endswith("\n")]
+
     def get(self, path):
         return requests.get(self.url + path, timeout=10)
 
@@ -115,14 +124,18 @@ class Served:
         url = self.environment.get("EMBLEM_DATABASE_URL", "").replace("postgresql:", "postgresql+psycopg:")
         if url:
             sql = sql.replace("workflow_status", "dbos.workflow_status")
-        url = url or f"sqlite:///{self.home / ('queue.sqlite' if queue else 'emblem.sqlite')}"
+        path = self.home / ("queue.sqlite" if queue else "emblem.sqlite")
+        url = url or sa.URL.create("sqlite", database=str(path), query={"timeout": "60"})
         with sa.create_engine(url, poolclass=sa.NullPool).begin() as connection:
             result = connection.execute(sa.text(sql))
             return result.all() if result.returns_rows else None
 
+    def wait_for_worker(self):
+        until(lambda: b"the worker is ready" in self.log_path.read_bytes()[self._log_start :])
+
     def settle(self, seconds=120):
         """Wait until no job is stored, queued or running."""
-        until(lambda: "the worker is ready" in self.log)
+        self.wait_for_worker()
         until(self._is_idle, seconds)
 
     def _is_idle(self):

@@ -38,7 +38,7 @@ def take_turn(context: JobContext, task: CheckRisk) -> bool:
         if task.looks < len(LOOKS) and not was_checked_for_later_event(context, newer.head):
             _look_again(context, task, LOOKS[task.looks])
         return False
-    is_new = task.pull.number and task.looks == context.job.attempt == 0
+    is_new = task.pull.number and task.looks == context.job.failures == 0
     if is_new and count_recent_checks(context, task.pull.number, 60) >= BURST:
         _look_again(context, task, QUIET_SECONDS)
         return False
