@@ -49,15 +49,13 @@ def open_mirror(home: Path, target: Target, token: str) -> Project:
 def load_answers(project: Project, path: str) -> None:
     """Makes the log match the file in the base branch, which a pull request therefore cannot change."""
     content = project.clone.read_file(project.history.tip, path) or b""
-    copy = project.directory / "answers" / Path(path).name
+    copy = project.directory / "answers.csv"
     if content != (copy.read_bytes() if copy.exists() else b""):
         # An import only adds, and the stages take the log to be append-only.
         forget(project.engine, project.repository.id)
         project.stages.discard(*(stored.stem for stored in project.directory.glob("*.joblib")))
-        shutil.rmtree(copy.parent, ignore_errors=True)
-    if content:
-        copy.parent.mkdir(exist_ok=True)
         copy.write_bytes(content)
+    if content:
         try:
             import_answers(project, Pipeline(project).answers.get(), copy, skip_unknown=True)
         except EmblemError as error:

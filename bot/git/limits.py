@@ -16,11 +16,11 @@ MAX_MESSAGE_BYTES = MB  # The rest is cut off.
 MAX_TREE_LISTING = 128 * MB  # About a million files. Past it, only the top .gitattributes is obeyed.
 
 # Past these, one diff is too large: a landed commit is set aside, and a pending change is refused.
-MAX_FILES = 100_000
-MAX_SECTION_BYTES = 40 * MB  # The list of its files, or the patch of one.
+MAX_FILES = 250_000
+MAX_SECTION_BYTES = 64 * MB  # The list of its files, or the patch of one.
 MAX_HUNKS = 500_000
-MAX_PATCH = 512 * MB
-MAX_OPENED_LINES = 20_000_000  # The length of all the files that it edits.
+MAX_PATCH = 2048 * MB
+MAX_OPENED_LINES = 20_000_000  # The length of all the files that it edits, or deletes and reads.
 GIT_MEMORY = 480 * MB
 GIT_SECONDS = 120
 

@@ -16,8 +16,9 @@ from typing import IO, NamedTuple, Self
 
 from bot.git import limits
 from bot.git.budget import Budget
+from bot.git.cat_file import CatFile
 from bot.git.clone import Clone
-from bot.git.limits import MAX_FILE_BYTES, MB, ChangeTooLarge
+from bot.git.limits import ChangeTooLarge
 from bot.git.patch import COMBINED, COMBINED_LISTING, LISTING, PATCH, RENAMES, SETTINGS
 from bot.git.process import DEADLINE, Git, GitError, Quota, text
 from bot.git.spool import Diff, DiffStream, mapped
@@ -67,7 +68,7 @@ class Objects:
         if is_pending:
             self._diff_quota = Quota(limits.CHANGE_GIT_SECONDS, limits.GIT_MEMORY, limits.MAX_CHANGE_PATCH)
             self._walk_quota = self._diff_quota._replace(output_bytes=limits.MAX_CHANGE_MESSAGES)
-        self._cat_files: dict[str, Git] = {}
+        self._cat_files: dict[str, CatFile] = {}
         self.boundary = clone.shallow_boundary()
         if self.boundary:
             (self._shell / "shallow").write_text("".join(f"{sha}\n" for sha in self.boundary))
@@ -115,22 +116,14 @@ class Objects:
 
     def size(self, name: bytes) -> int:
         """An object's size in bytes, or 0 if there is no such object."""
-        if not name.strip(b"0"):
-            return 0
-        with self._ask("--batch-check", name) as (size, _):
-            return size or 0
+        return self._cat_file("--batch-check").size(name) if name.strip(b"0") else 0
 
     def content(self, name: bytes) -> bytes:
-        with self._ask("--batch", name) as (size, output):
-            if size is None:
-                raise GitError(f"git object {text(name)} is missing; Emblem needs a complete clone")
-            if size > MAX_FILE_BYTES:
-                self._cat_files.pop("--batch").stop()
-                raise ChangeTooLarge(f"it needs a file of over {MAX_FILE_BYTES // MB} MB")
-            content = output.read(size + 1)
-        if len(content) <= size:
-            raise GitError(f"git object {text(name)} is damaged; Emblem needs a complete clone")
-        return content[:-1]
+        try:
+            return self._cat_file("--batch").content(name)
+        except ChangeTooLarge:
+            self._cat_files.pop("--batch").close()  # It is in the middle of its answer.
+            raise
 
     def diffs(self, requests: Sequence[str], options: Sequence[str] = PATCH) -> Iterator[Diff]:
         def start(args: Sequence[str], into: IO[bytes]) -> Git:
@@ -179,20 +172,11 @@ class Objects:
             with mapped(spool) as output:
                 yield output
 
-    @contextmanager
-    def _ask(self, mode: str, name: bytes) -> Iterator[tuple[int | None, IO[bytes]]]:
-        """The object's size, and the pipe on which the rest of the answer comes."""
+    def _cat_file(self, mode: str) -> CatFile:
         if mode not in self._cat_files:
-            self._cat_files[mode] = self._cleanup.enter_context(Git([*SETTINGS, "cat-file", mode], self._env))
-        git = self._cat_files[mode]
-        assert git.process.stdin and git.process.stdout
-        with git.deadline():
-            git.process.stdin.write(name + b"\n")
-            git.process.stdin.flush()
-            size = git.process.stdout.readline().rpartition(b" ")[2].strip()
-            if not size:
-                raise GitError(f"git object {text(name)} is damaged; Emblem needs a complete clone")
-            yield int(size) if size.isdigit() else None, git.process.stdout
+            git = Git([*SETTINGS, "cat-file", mode], self._env)
+            self._cat_files[mode] = self._cleanup.enter_context(closing(CatFile(git)))
+        return self._cat_files[mode]
 
 
 def _time(field: str) -> int:

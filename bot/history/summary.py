@@ -3,7 +3,8 @@
 import hashlib
 from collections.abc import Sequence
 
-from bot.git.objects import MAX_FILE_BYTES, Header, Objects
+from bot.git.limits import MAX_FILE_BYTES
+from bot.git.objects import Header, Objects
 from bot.history.blame.edits import EditedFile, Names
 from bot.history.blame.lines import NOBODY, ORIGIN
 from bot.history.code_metrics import drop_inline_tests, measure_code
@@ -53,7 +54,7 @@ def summarise(
                 file.kind,
                 added,
                 deleted,
-                0 if diff.is_binary else len(file.old_lines),
+                0 if diff.is_binary else file.lines_before,
                 len(file.hunks),
                 code_added,
                 code_deleted,

@@ -102,6 +102,7 @@ def test_the_bases_answers_count_until_they_are_removed(runner, hosted, work):
     assert counted() == [first]
     on_push(runner, hosted)
     assert counted() == [second]
+    assert (on_pull(runner, hosted, answers="").status, counted()) == (0, [])
 
     work.commit("Spoil the answers", {ANSWERS: "sha,is_fix\n##[error]x,1\n"})
     hosted.push()

@@ -1,10 +1,11 @@
 """Changes that are too large, or that a shallow clone cannot show."""
 
+import shutil
 import sys
 
 import pytest
 
-from bot.git import limits
+from bot.git import limits, process
 from bot.git.limits import ChangeTooLarge
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory quota")
@@ -166,3 +167,35 @@ def test_a_shallow_clone_that_is_deep_enough_shows_the_change(repo, open_project
     change = open_project(shallow(depth)).change(None, "HEAD")
 
     assert [file.added for file in change.whole.commit.files] == [9]
+
+
+def test_moving_or_deleting_in_bulk_needs_no_lines_in_memory(repo, open_project, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_OPENED_LINES", 100)
+    monkeypatch.setattr(limits, "BULK_PATCH", 1200)
+    repo.commit("Import", {"a.c": lines(500)})
+    repo.commit("Move", {"a.c": None, "b.c": lines(500)})
+    repo.commit("Delete", {"b.c": None})
+
+    commits = open_project(repo.path).history.commits
+
+    assert [file.lines_before for commit in commits for file in commit.files] == [0, 500, 500]
+
+
+def test_a_huge_mailmap_is_passed_over(repo, open_project):
+    files = {".mailmap": "#" * (limits.MAX_FILE_BYTES + 1), "src/.gitattributes": "* linguist-vendored\n"}
+    repo.commit("Start", files | {"src/a.c": "a;\n"})
+
+    assert open_project(repo.path).history.commits[0].files[-1].kind.name == "VENDORED"
+
+
+@pytest.mark.parametrize("command", ["cat-file", "diff-tree", "log", "rev-list", "rev-parse"])
+def test_a_git_that_hangs_ends_the_scan_with_a_timeout(repo, open_project, monkeypatch, tmp_path, command):
+    repo.commit("Start", {"a.c": "a;\n", ".mailmap": "# Nobody.\n"})
+    script = f'case " $* " in *" {command} "*) sleep 600;; esac\nexec {shutil.which("git")} "$@"\n'
+    (tmp_path / "git").write_text(f"#!/bin/sh\n{script}")
+    (tmp_path / "git").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    monkeypatch.setattr(process, "DEADLINE", 1)
+
+    with pytest.raises(process.GitTimeout):
+        open_project(repo.path)

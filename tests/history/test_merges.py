@@ -1,7 +1,10 @@
 import pytest
 
 from benchmarks.agreement import owners
-from bot.git import objects
+from bot.git import limits, objects
+from bot.history.blame.file_versions import FileVersions
+from bot.history.order import FirstParentTree
+from bot.history.saved import open_cache
 from tests.history.random_histories import tangled
 
 
@@ -41,3 +44,22 @@ def test_a_merge_that_renames_one_file_and_edits_two(repo, open_project):
 
     for ours, gits in owners(open_project(repo.path), [(merge, path) for path in ("aa.py", "b.py", "c.py")]):
         assert ours == gits
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_line_numbers_stay_right_around_commits_that_are_set_aside(repo, open_project, monkeypatch, seed):
+    tangled(repo, seed, steps=25, wild=True)
+    monkeypatch.setattr(limits, "MAX_FILES", 4)
+    project = open_project(repo.path)
+    steps = project.history.steps
+
+    assert steps[0].too_large
+    with open_cache(project.directory) as cache:
+        versions = FileVersions(cache, FirstParentTree([step.parents for step in steps]))
+        for number, step in list(enumerate(steps))[::3]:
+            for entry in repo.git("ls-tree", "-z", step.sha).split("\0")[:-1]:
+                about, _, path = entry.partition("\t")
+                blob = about.split()[2]
+                if (version := versions.at(number, path, blob.encode())) and version.depth >= 0:
+                    content = project.clone.run("cat-file", "blob", blob)
+                    assert len(versions.lines(version)) == len(content.splitlines()), (step.sha, path)

@@ -48,6 +48,7 @@ class EditedFile:
     kind: FileKind
     hunks: list[Hunk]
     is_as_stored: bool  # Whether `old_lines` are those of `base`, or none without one.
+    lines_before: int  # `old_lines` is left empty where nothing needs it, as for a file that only moves.
     edits: list[Edit] = field(default_factory=list)  # Empty when the text is not read.
     # Untouched lines that an edit put into or took out of a block comment: index -> new value.
     restated: dict[int, int] = field(default_factory=dict)

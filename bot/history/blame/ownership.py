@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from bot.git import limits
@@ -76,14 +77,16 @@ class Ownership:
             if same := next(filter(None, found), None):
                 self._versions.adopt(step, diff.path, same)
             elif diff.path in resolved:
-                self._resolve(step, parents, resolved[diff.path])
+                with suppress(ChangeTooLarge):
+                    self._resolve(step, parents, resolved[diff.path])
 
     def _resolve(self, step: int, parents: Sequence[int], diff: FileDiff) -> None:
         """Each line belongs to the first parent that has it, and otherwise to the merge."""
         sides = [self._open(diff, parent, side) for side, parent in enumerate(parents)]
         for side, old_blob in zip(sides, diff.old_blobs, strict=True):
-            if side.base and old_blob == diff.blob:
-                self._versions.adopt(step, diff.path, side.base)
+            if old_blob == diff.blob:
+                if side.base:  # Otherwise a commit that was set aside wrote it, and it stays unknown.
+                    self._versions.adopt(step, diff.path, side.base)
                 return
         # Code that a merge writes has no commit of its own to blame, so it keeps the replaced code's origin.
         look_through(sides[:1], step, NOBODY, is_ignored=True)
@@ -106,14 +109,20 @@ class Ownership:
             else None
         )
         hunks = [] if diff.is_submodule else diff.hunks[side]
-        is_as_stored = base.depth >= 0 if base else not (existed and hunks)
-        if is_as_stored:
-            old_lines = self._versions.lines(base) if base else array("q")
+        is_as_stored = base.depth >= 0 if base else not existed
+        if diff.status == "D" and hunks and not diff.has_text:
+            old_lines, length = array("q"), hunks[0].deleted
         else:
-            old_lines = self._lines_of_unread(base, old_blob, hunks) if hunks else array("q")
+            if is_as_stored:
+                old_lines = self._versions.lines(base) if base else array("q")
+            else:
+                old_lines = self._lines_of_unread(base, old_blob, hunks) if hunks else array("q")
+            length = len(old_lines)
+            if not hunks and len(diff.hunks) == 1:
+                old_lines = array("q")
         self._opened += len(old_lines)
         if self._opened > limits.MAX_OPENED_LINES:
-            raise ChangeTooLarge(f"the files that it changes hold over {limits.MAX_OPENED_LINES:,} lines")
+            raise ChangeTooLarge(f"the files that it edits hold over {limits.MAX_OPENED_LINES:,} lines")
         if len(old_lines) > limits.MAX_FILE_LINES and hunks:
             diff.has_text = False
         self.files_seen += base is None
@@ -122,7 +131,7 @@ class Ownership:
             is_generated = is_generated_after(diff.path, hunks[0], is_generated)
         file_id = base.file_id if base else self.files_seen - 1
         kind = self._kinds.of(diff.path, is_generated)
-        file = EditedFile(diff, base, old_lines, file_id, is_generated, kind, hunks, is_as_stored)
+        file = EditedFile(diff, base, old_lines, file_id, is_generated, kind, hunks, is_as_stored, length)
         if side == 0 and hunks and diff.has_text and file.holds_code:
             read_edits(file, self._objects.content)
             self._restated += len(file.restated)
@@ -131,7 +140,7 @@ class Ownership:
         return file
 
     def _lines_of_unread(self, base: Version | None, blob: bytes, hunks: list[Hunk]) -> Lines:
-        """A file that was binary or too large until now: the last commit to change it owns it all."""
+        """A file that was binary, too large or set aside until now: its last known change owns it all."""
         content = self._objects.content(blob) if self._objects.size(blob) else b""
         count = content.count(b"\n") + (content[-1:] not in b"\n")
         blame = base.id >> STEP_SHIFT if base else NOBODY
@@ -140,7 +149,7 @@ class Ownership:
     def _add(self, file: EditedFile, step: int, splices: list[Splice]) -> None:
         diff, base = file.diff, file.base
         version = self._versions.new(step, diff.blob, file.file_id, file.is_generated)
-        if diff.is_binary or (base and base.depth < 0 and not file.hunks):
+        if diff.is_binary or not (file.is_as_stored or file.hunks or file.old_lines):
             self._versions.add_unread(diff.path, version)
         elif not file.is_as_stored:
             self._versions.add_whole(diff.path, version, spliced(file.old_lines, splices))
