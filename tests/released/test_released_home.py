@@ -98,3 +98,11 @@ def test_the_app_carries_on_with_its_answers_posts_credentials_and_jobs(home, wo
     ]
     assert list(hosted.issues) == [1]
     assert posts.keys() >= {1, 1003, 1004}
+
+
+def test_an_answer_still_finds_its_squash(home, work, emblem):
+    edit(work, "Correct rounding", date="@1700000000 +0000")
+    work.git("reset", "-q", "--soft", "HEAD~")
+    squash = work.commit("Several things (#9)", {"src/more.py": "more = 1\n"})
+
+    assert (squash, "1") in [(row["sha"], row["is_fix"]) for row in exported(emblem, work.path)]

@@ -204,3 +204,30 @@ def test_the_label_of_the_issue_that_a_commit_closes_counts(repo, open_project):
     record_hints(project, shas[0], ["type: bug"])
     record_hints(project, shas[1], ["enhancement"])
     assert retrain(project).labels.is_fix.tolist() == [True, False, False]
+
+
+@pytest.mark.parametrize("edit", [{"b.py": lines("y")}, {"b.py": "x\n"}, {"logo.png": b"\0\1\2"}], ids=str)
+@pytest.mark.parametrize("when", ["answered", "landed"])
+def test_an_answer_follows_its_edit_whatever_the_attributes_say(repo, project, open_project, edit, when):
+    hiding = {".gitattributes": "*.py -diff linguist-generated\n"}
+    repo.commit("Set attributes", hiding if when == "answered" else {})
+    repo.git("checkout", "-qb", "topic")
+    sha = repo.commit("Tune the cache", edit)
+    repo.git("checkout", "-q", "main")
+    say(open_project(repo.path), sha, FIX)
+    repo.commit("Change attributes", hiding if when == "landed" else {".gitattributes": None})
+    landed = repo.commit("Under another name", edit, author="Bob <bob@example.org>")
+    assert answered(open_project(repo.path)) == {landed: True}
+
+
+def test_a_line_or_two_in_a_stranger_s_larger_commit_is_no_squash(repo, project, branch):
+    say(project, branch[1], FIX)
+    repo.commit("Rework the writer", {"b.py": lines("z", "three", *"klmnop")}, author="Bob <bob@example.org>")
+    assert answered(project) == {}
+
+
+def test_one_undo_on_a_pull_request_withdraws_only_its_author_s_answer(repo, project, branch):
+    change = project.change("main", "topic")
+    for by, verdict in (("bob", NOT_FIX), ("ada", FIX), ("ada", UNDO)):
+        say_of_all(project, change, verdict, by)
+    assert change_verdict(project.history, retrain(project).answers, change, 7) == NOT_FIX
