@@ -12,7 +12,7 @@ from bot.views.escape import CommitUrl, code_span, commit_link, plain
 from bot.views.tables import to_json
 from models.text import counted
 
-_BRANCHES_SHOWN = 6
+_FEW_BRANCHES, _BRANCHES_SHOWN = 3, 6
 _FIXES_SHOWN = 5
 _CERTAINTY = {
     CONFIRMED: "confirmed",
@@ -120,8 +120,9 @@ def _cause(cause: Cause, style: _Style) -> str:
 
 
 def _branches(lacking: Sequence[Branch], style: _Style) -> str:
-    """Those with no commit for a year are only counted, unless there are no others."""
-    shown = ([branch for branch in lacking if branch.is_maintained] or lacking[:1])[:_BRANCHES_SHOWN]
+    """Where there are many, the dormant ones are only counted."""
+    maintained = [branch for branch in lacking if branch.is_maintained]
+    shown = lacking if len(lacking) <= _FEW_BRANCHES else maintained[:_BRANCHES_SHOWN] or lacking[:1]
     names = ", ".join(style.name(branch.name) + " (dormant)" * (not branch.is_maintained) for branch in shown)
     rest = len(lacking) - len(shown)
     return f"{names}, and {counted(rest, 'older one')}" if rest else names

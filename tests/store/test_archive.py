@@ -66,7 +66,7 @@ def test_a_spoiled_file_imports_nothing(export, emblem, tmp_path):
 @pytest.mark.postgres
 def test_answers_move_to_postgresql_before_the_app_starts(
     export, database, hub, installed, work, emblem, tmp_path
-):  # noqa: F811
+):
     new = {"EMBLEM_HOME": str(tmp_path / "new"), "EMBLEM_DATABASE_URL": database.url}
     assert "Imported 6" in emblem("labels", "import", export, env=new).stderr
     assert "Imported 0" in emblem("labels", "import", export, env=new).stderr

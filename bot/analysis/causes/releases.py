@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 import msgspec
@@ -21,11 +23,13 @@ _WORD = r"(?:releases?|rel|stable|maint(?:enance)?|support|lts)"
 _VERSION = r"v?\d+(?:[._-](?:\d+|[xy]))*"
 RELEASE_BRANCH = re.compile(
     rf"(?:old)?stable|release|maint(?:enance)?|lts|(?:releases?|stable|maint|support)/[^/]+"
-    rf"|(?:{_WORD}|branch|version|series)[/_-]?{_VERSION}(?:[/_-]{_WORD})?|{_VERSION}[/_.-](?:{_WORD}|branch)"
+    rf"|(?:{_WORD}|branch|version|series)[/_-]?{_VERSION}(?:[/_-]{_WORD})?"
+    rf"|(?:[a-z]+-)?{_VERSION}[/_.-](?:{_WORD}|branch)"
     rf"|v\d+|v?\d+(?:\.(?:\d+|[xy]))+|[a-z]+-\d+\.\d+\.[xy]",
     re.IGNORECASE,
 )
 MAINTAINED_FOR = 365 * DAY  # After a branch's last commit.
+NEWEST_LINES = 3  # Some keep a branch for every release, so older ones count only if they get backports.
 
 
 class Branch(NamedTuple):
@@ -57,9 +61,6 @@ def read_releases(project: Project, config: RepoConfig) -> Releases:
     side = _side_commits(project, sorted({ref.sha for ref in [*tags, *heads]}), step_of)
     last_commit = {ref.name: ref.date for ref in sorted(heads, key=lambda ref: ref.date)}
     names = sorted(last_commit, key=lambda name: (_numbers(name) or [10**9], name), reverse=True)
-    branches = [
-        Branch(name, last_commit[name] > history.commits[-1].clock - MAINTAINED_FOR) for name in names
-    ]
 
     first_tag = dict.fromkeys([*step_of, *(commit.sha for commit in side)], len(tags))
     on_branches = dict.fromkeys(first_tag, 0)
@@ -72,6 +73,12 @@ def read_releases(project: Project, config: RepoConfig) -> Releases:
             on_branches[parent] |= bits
             if rank < first_tag[parent]:
                 first_tag[parent] = rank
+    since = history.commits[-1].clock - MAINTAINED_FOR
+    backported_to = reduce(or_, (on_branches[commit.sha] for commit in side if commit.date > since), 0)
+    branches = [
+        Branch(name, last_commit[name] > since and (rank < NEWEST_LINES or bool(backported_to >> rank & 1)))
+        for rank, name in enumerate(names)
+    ]
     return Releases(tags, branches, side, first_tag, on_branches, _newest(tags, side, step_of))
 
 

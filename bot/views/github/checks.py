@@ -1,15 +1,11 @@
 """The content of the App's check runs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from bot.analysis.risk.check import ChangeRisk
 from bot.project.config import CONFIG_PATH, ConfigError
-from bot.store.answers import Verdict
-from bot.store.posts import Asked
 from bot.views.escape import CommitUrl, clip_bytes, plain
-from bot.views.github.controls import buttons
-from bot.views.github.posts import VERDICT_WORDS, how_to_answer, question_markdown
 from bot.views.risk import risk_markdown
 from bot.views.settings import config_error_note
 
@@ -29,25 +25,6 @@ def check(conclusion: str, title: str, *paragraphs: str, annotations: Sequence[C
     if annotations:
         output["annotations"] = annotations[:MAX_ANNOTATIONS]
     return {"conclusion": conclusion, "output": output}
-
-
-def label_check(
-    questions: Sequence[Asked],
-    given: Mapping[str, Verdict],
-    commit_url: CommitUrl,
-    error: ConfigError | None,
-) -> Content:
-    """The first question still open, with its buttons; or thanks."""
-    answered = [question.sha for question in questions if question.sha in given]
-    current = next((question for question in questions if question.sha not in given), None)
-    if current is None:
-        said = "\n".join(f"- `{sha[:7]}`: {VERDICT_WORDS[given[sha]]}" for sha in answered)
-        undo = "To take an answer back, comment `/emblem undo SHA`."
-        return check("success", "Thank you. No more questions", said, undo) | {"actions": []}
-    subject = f"this pull request ({current.sha[:7]})" if current.pull else current.sha[:7]
-    count = f" ({len(answered) + 1} of {len(questions)})" if len(questions) > 1 else ""
-    paragraphs = config_error_note(error), question_markdown(current, commit_url), how_to_answer(current)
-    return check("neutral", f"Is {subject} a bug fix?{count}", *paragraphs) | {"actions": buttons(current)}
 
 
 def risk_check(
