@@ -92,6 +92,7 @@ class Commit(Struct, array_like=True, gc=False):
 
 
 class Evidence(StrEnum):
+    CONFIRMED = "confirmed"  # By an answer. The scan never gives it.
     STATED = "stated"
     REVERT = "revert"
     CHANGED_LINES = "changed-lines"

@@ -6,8 +6,8 @@ Each of the others is a repository, or something that belongs to a repository na
 
 import codecs
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import Annotated, Any, NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
 import sqlalchemy as sa
@@ -19,28 +19,29 @@ from bot.store.pending import IS_OPEN, Progress, pending
 from bot.store.repositories import repositories
 from bot.store.writing import insert_new, precious
 
+T = TypeVar("T")
 FORMAT = 1
 Sha = Annotated[str, Meta(pattern=r"^[0-9a-f]{40,64}\Z")]
 Text = Annotated[str, Meta(pattern=r"^[^\x00]*\Z")]  # PostgreSQL stores no NUL.
 Time = Annotated[float, Meta(ge=0, le=1e11)]
 
 
-class _Line(Struct, tag_field="type", omit_defaults=True, forbid_unknown_fields=True):
+class _Line(Struct, frozen=True, tag_field="type", omit_defaults=True, forbid_unknown_fields=True):
     """Its fields are its table's columns, but for `repository`, which is a key."""
 
 
-class _Start(_Line, tag="emblem-answers"):
+class _Start(_Line, frozen=True, tag="emblem-answers"):
     format: int
 
 
-class _Repository(_Line, tag="repository"):
+class _Repository(_Line, frozen=True, tag="repository"):
     key: Annotated[str, Meta(pattern=r"^(github:\d{1,18}|(clone|url):[^\x00]+)\Z")]
     name: Text
     root: Text | None = None
     forgotten_at: Time | None = None
 
 
-class _Answer(_Line, tag="answer"):
+class _Answer(_Line, frozen=True, tag="answer"):
     repository: str
     sha: Sha
     verdict: Verdict
@@ -55,13 +56,13 @@ class _Answer(_Line, tag="answer"):
     cause_trace: Text | None = None
 
 
-class _Hint(_Line, tag="hint"):
+class _Hint(_Line, frozen=True, tag="hint"):
     repository: str
     sha: Sha
     label: Text
 
 
-class _Pending(_Line, tag="pending"):
+class _Pending(_Line, frozen=True, tag="pending"):
     id: Text
     github_id: Annotated[int, Meta(ge=0, le=2**63 - 1)]
     job: Text
@@ -69,7 +70,7 @@ class _Pending(_Line, tag="pending"):
     received: Time
 
 
-class _End(_Line, tag="end"):
+class _End(_Line, frozen=True, tag="end"):
     lines: int
 
 
@@ -119,14 +120,21 @@ def import_home(engine: sa.Engine, source: Iterable[bytes]) -> Restored:
 
         before, said, waiting = count(), rows(_Answer), rows(_Pending)
         logged = Counter(map(tuple, connection.execute(sa.select(*answers.c[_IDENTITY]))))
-        new = []
-        for row in said:
-            logged[identity := tuple(row[name] for name in _IDENTITY)] -= 1
-            new += [row] * (logged[identity] < 0)
+        new = _beyond(logged, said, lambda row: tuple(row[name] for name in _IDENTITY))
         for table, values in ((answers, new), (hints, rows(_Hint)), (pending, waiting)):
             insert_new(connection, table, values)
         added = count() - before
     return Restored(added, len(said) + len(waiting) - added, len(owners))
+
+
+def _beyond(known: Counter[Any], items: Iterable[T], identity: Callable[[T], Hashable]) -> list[T]:
+    """A multiset difference that keeps the order: a log may rightly hold the same entry twice."""
+    new = []
+    for item in items:
+        known[identity(item)] -= 1
+        if known[identity(item)] < 0:
+            new.append(item)
+    return new
 
 
 def _read(
@@ -161,6 +169,7 @@ def _parse(source: Iterable[bytes]) -> list[_Line]:
         elif isinstance(line, _End):
             if (found := len(lines) - (start or 0)) != line.lines:
                 raise _bad(number, f"the export had {line.lines:,} lines before its end, and has {found:,}")
+            lines[start:] = _beyond(Counter(lines[:start]), lines[start:], lambda each: each)
             start = None
         elif isinstance(line, _Answer | _Hint) and line.repository not in keys:
             raise _bad(number, "no earlier line names its repository")

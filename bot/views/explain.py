@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from bot.analysis.causes.explain import Cause, Explanation
-from bot.analysis.causes.links import CONFIRMED
 from bot.analysis.causes.releases import Branch
 from bot.history.records import Evidence
 from bot.store.answers import Verdict
@@ -15,7 +14,7 @@ from models.text import counted
 _FEW_BRANCHES, _BRANCHES_SHOWN = 3, 6
 _FIXES_SHOWN = 5
 _CERTAINTY = {
-    CONFIRMED: "confirmed",
+    Evidence.CONFIRMED: "confirmed",
     Evidence.STATED: "named in the fix's message",
     Evidence.REVERT: "reverted by this",
 }

@@ -7,8 +7,14 @@ import pytest
 
 from tests.analysis.labels.corpus import parse_csv
 from tests.handlers.helpers import edit
+from tests.postgres import postgres
 from tests.standin.drivers import Served, until
-from tests.worker.test_replicas import database  # noqa: F401
+
+
+@pytest.fixture
+def database():
+    with postgres() as server:
+        yield server
 
 
 @pytest.fixture

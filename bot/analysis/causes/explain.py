@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from bot.analysis.answers.pulls import change_standing
 from bot.analysis.answers.standing import Standing
 from bot.analysis.causes.backports import Bug, Reach, reach_of
-from bot.analysis.causes.links import CONFIRMED, corrected, fixed_by, links_of
+from bot.analysis.causes.links import corrected, fixed_by, links_of
 from bot.analysis.causes.releases import Branch, Releases
 from bot.analysis.labels.verdicts import fix_carriers, is_declared_fix
 from bot.analysis.snapshot import Snapshot
@@ -23,7 +23,7 @@ from models.fixes.prior import FIX_THRESHOLD
 
 SURE = 0.9  # Below this, a suspect is worth a question.
 MOST_CAUSES = 3
-_BY_PEOPLE = (CONFIRMED, Evidence.STATED, Evidence.REVERT)
+_BY_PEOPLE = (Evidence.CONFIRMED, Evidence.STATED, Evidence.REVERT)
 
 
 class Cause(NamedTuple):
@@ -35,7 +35,7 @@ class Cause(NamedTuple):
 
     @property
     def is_confirmed(self) -> bool:
-        return self.evidence == CONFIRMED
+        return self.evidence == Evidence.CONFIRMED
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ def _explain(
     if (
         is_fix and not links and said.cause and said.cause.cause and said.cause.cause_trace
     ):  # On another branch.
-        causes = [Cause(said.cause.cause, said.cause.cause_trace.subject, 0, 1.0, CONFIRMED)]
+        causes = [Cause(said.cause.cause, said.cause.cause_trace.subject, 0, 1.0, Evidence.CONFIRMED)]
     blamed = _to_blame(history, links) or [project.commit(c.sha) for c in causes if project.clone.find(c.sha)]
     (reach,) = reach_of(project.clone, releases, [Bug(carriers, blamed)])
     later = {

@@ -1,7 +1,6 @@
 """From fixes to their causes, once people have had their say: a confirmed cause replaces SZZ's links."""
 
 from collections.abc import Collection, Sequence
-from typing import cast
 
 import numpy as np
 
@@ -11,14 +10,12 @@ from bot.history.history import History
 from bot.history.records import Evidence, Link
 from models.risk.outcomes import LinkArrays
 
-CONFIRMED = cast(Evidence, "confirmed")
-
 
 def corrected(answers: Answers, said: Standing, fix: int, links: Sequence[Link]) -> list[Link]:
     """A cause that has not landed before its fix gives no link."""
     if said.cause:
         position = answers.cause_positions.get(said.cause.cause or "", fix)
-        return [Link(fix, position, CONFIRMED, 1.0)] if position < fix else []
+        return [Link(fix, position, Evidence.CONFIRMED, 1.0)] if position < fix else []
     rejected = {answers.cause_positions.get(sha) for sha in said.rejected}
     return [link for link in links if link.introducer not in rejected]
 
@@ -35,9 +32,9 @@ def correct_links(history: History, links: LinkArrays, answers: Answers) -> Link
     if not spoken_of:
         return links
     now = [link for fix in spoken_of for link in links_of(history, answers, fix)]
-    confirmed = [link for link in now if link.evidence == CONFIRMED]
+    confirmed = [link for link in now if link.evidence == Evidence.CONFIRMED]
     size = len(history.commits)
-    spared = [link.fix * size + link.introducer for link in now if link.evidence != CONFIRMED]
+    spared = [link.fix * size + link.introducer for link in now if link.evidence != Evidence.CONFIRMED]
     kept = links.where(~np.isin(links.fix, spoken_of) | np.isin(links.fix * size + links.introducer, spared))
     ends = np.array([(link.fix, link.introducer) for link in confirmed], int).reshape(-1, 2)
     joined = LinkArrays(

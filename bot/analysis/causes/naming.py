@@ -5,10 +5,9 @@ from collections.abc import Sequence
 
 from bot.analysis.answers.current import Answers
 from bot.analysis.answers.standing import Standing, standing
-from bot.analysis.causes.links import CONFIRMED
 from bot.analysis.suspects.tracing import Suspect
 from bot.history.history import History
-from bot.history.records import Commit, FileKind
+from bot.history.records import Commit, Evidence, FileKind
 from bot.project.project import Project
 
 
@@ -55,5 +54,5 @@ def confirm_suspects(
             rejected = {answers.id_now(history, sha) for sha in said.rejected}
             confirmed += [suspect for suspect in by_fix[fix] if suspect.introducer_sha not in rejected]
         elif cause := answers.cause_of(history, said):
-            confirmed.append(Suspect(fix, cause, CONFIRMED, 1.0))
+            confirmed.append(Suspect(fix, cause, Evidence.CONFIRMED, 1.0))
     return confirmed
