@@ -144,14 +144,9 @@ def _ask_about(context: JobContext, snapshot: Snapshot, pull: Pull, change: Chan
         return [as_asked(question, pull.number, change.base) for question in unclear]
 
     if not snapshot.config.ignore.has_commit(change.whole.commit):
-        ask(
-            context,
-            snapshot,
-            pull.head,
-            Thread(pull.number),
-            choose,
-            pull_fixes(snapshot, change, pull.number),
-        )
+        is_backport = pull.base_branch not in (None, context.tracked.default_branch)
+        fixes = [] if is_backport else pull_fixes(snapshot, change, pull.number)
+        ask(context, snapshot, pull.head, Thread(pull.number), choose, fixes)
 
 
 def _wait_for_branch(context: JobContext) -> None:

@@ -11,10 +11,10 @@ from pathlib import Path
 from sqlalchemy import Engine
 
 from bot.git.clone import Clone
-from bot.git.identity import authorships, present_commits
+from bot.git.identity import authorships, checksums, present_commits
 from bot.git.process import text
 from bot.store import repositories
-from bot.store.answers import newest_answered, read_log
+from bot.store.answers import Trace, newest_answered, read_log
 from bot.store.repositories import CLONE, KnownClone, Repository, clone_key, known_clones
 
 ANSWERS_TRIED = 50  # A shallow clone has no first commit, so it is recognised by answered ones.
@@ -63,14 +63,18 @@ def _rewritten(engine: Engine, clone: Clone, rows: Sequence[KnownClone]) -> set[
     """The rows whose answered commits are here under other ids, as after `git filter-repo`."""
     if not rows or not (written := authorships(clone)):
         return set()
-    found = set()
+
+    def is_copy(sha: str, trace: Trace) -> bool:
+        found = checksums(clone, sha)
+        return found.holds(trace.edits) if trace.edits else found.lines == trace.lines
+
+    related = set()
     for row in rows:
-        traces = (answer.trace for answer in read_log(engine, row.id))
-        if copy := next(
-            filter(None, (written.get((trace.authored, trace.subject)) for trace in traces)), None
-        ):
+        traces = [answer.trace for answer in reversed(read_log(engine, row.id))]
+        alike = [(sha, trace) for trace in traces if (sha := written.get((trace.authored, trace.subject)))]
+        if copy := next((sha for sha, trace in alike[:ANSWERS_TRIED] if is_copy(sha, trace)), None):
             repositories.add_roots(
                 engine, row.id, [copy if clone.shallow_boundary() else clone.root() or copy]
             )
-            found.add(row.id)
-    return found
+            related.add(row.id)
+    return related

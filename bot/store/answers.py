@@ -70,7 +70,7 @@ class Trace(msgspec.Struct, frozen=True):
     subject: str
     path: str  # The file it changes most.
     lines: int  # Added and deleted.
-    edits: list[int]  # A bottom-k sketch of those lines' checksums: see `rewrites.py`.
+    edits: list[int]  # A bottom-k sketch of those lines' checksums: see `git/identity.py`.
     format: int = 3
 
 

@@ -104,6 +104,10 @@ def find_by_name(engine: sa.Engine, name: str) -> Repository | None:
     return _newest(engine, named & repositories.c.key.startswith(GITHUB))
 
 
+def knows_github(engine: sa.Engine) -> bool:
+    return _newest(engine, repositories.c.key.startswith(GITHUB)) is not None
+
+
 def clone_place(key: str) -> Path:
     return Path(os.fsdecode(unquote_to_bytes(urlsplit(key.removeprefix(CLONE)).path)))
 

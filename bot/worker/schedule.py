@@ -17,6 +17,7 @@ from bot.handlers.context import Runtime, stored_config
 from bot.handlers.routing import REDELIVERY_WINDOW
 from bot.handlers.tasks import Job, Origin, Refresh, submit
 from bot.project.config import ReportIssue
+from bot.store.repositories import knows_github
 from bot.store.tracked import State, list_tracked, update_tracked
 from bot.worker.catch_up import look_for_pushes, reconcile_installations, redeliver_failures
 
@@ -58,8 +59,8 @@ def start_schedule(
     every(600, "sweep", lambda: sweep(runtime))
     every(86_400, "pull refs", lambda: delete_idle_pull_refs(runtime))
     every(3600, "prune", prune)
-    # A new server is told of its installations as they are made.
-    every(3600, "reconcile", lambda: reconcile_installations(runtime.app, engine), bool(list_tracked(engine)))
+    # A new server is told of its installations as they are made; one with imported answers must ask.
+    every(3600, "reconcile", lambda: reconcile_installations(runtime.app, engine), knows_github(engine))
     scheduler.add_job(look_for_pushes, args=[engine])
     scheduler.start()
     return scheduler

@@ -160,3 +160,10 @@ def test_a_subject_cannot_make_a_tick_box_mark_another_commit():
         f"{checked_box(listed, x, None)} `<!-- emblem:checked:{other} -->`" for x in (False, True)
     )
     assert changed_marks(before, after) == {listed: Verdict.CHECKED}
+
+
+def test_a_backport_is_not_told_to_backport(installed, work):
+    work.git("checkout", "-qb", "backport", "release/1.1")
+    mend(work)
+    installed.open_pull(base="release/1.1")
+    assert installed.checks("risk") and not installed.checks("label")

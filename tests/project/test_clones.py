@@ -123,3 +123,10 @@ def test_forget_never_takes_the_repository_around_a_deleted_one(repo, answered, 
     shutil.rmtree(inner.path / ".git")
     assert "deleted: 1." in emblem("forget", "--yes", inner.path).stderr
     assert logged(repo.path) == [answered]
+
+
+def test_the_same_dates_and_subjects_do_not_make_two_histories_one(repo, answered, logged, tmp_path):
+    other = Repo(tmp_path / "other")
+    for number, subject in enumerate(["Add a parser", "Add a writer", "Tune the parser"]):
+        other.commit(subject, {f"src/m{number}.py": "something = 'else'\n"})
+    assert logged(other.path) == []

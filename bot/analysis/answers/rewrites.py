@@ -1,11 +1,8 @@
 """Recognising an answered commit after a rebase, squash or cherry-pick has given it another id.
 
-Rebases and cherry-picks keep a commit's author and date. Anything else is found by its changed lines. Their
-checksums are stored in traces, so the way that `_read_patch` makes them never changes.
+Rebases and cherry-picks keep a commit's author and date. Anything else is found by its changed lines.
 """
 
-import re
-import zlib
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -13,15 +10,13 @@ from functools import cache
 from typing import NamedTuple
 
 from bot.git.clone import Clone
+from bot.git.identity import Checksums, checksums
 from bot.history.history import History
 from bot.history.records import Commit
 from bot.store.answers import Trace
 
 _REWRITABLE_COMMITS = 200  # Nobody squashes commits older than these, so their lines are not sampled.
 _LARGEST_PATCH = 20_000  # Lines.
-_SAMPLED_LINES = 24
-_SHORTEST_TELLING_LINE = 4
-_SURVIVING_SHARE = 0.6  # Later commits of the same squash may have changed some of its lines again.
 _LINES_TO_MATCH_A_STRANGER = 3
 _MOST_OF_A_SQUASH = 0.8
 _CANDIDATES = 15
@@ -35,14 +30,6 @@ class Part(NamedTuple):
     seen: float  # When someone last spoke of it.
 
 
-class _Patch(NamedTuple):
-    lines: int
-    # Checksums.
-    added: set[int]
-    deleted: set[int]
-    files: set[int]  # Of each file's whole edit, for a commit that has no telling line.
-
-
 def trace(clone: Clone, history: History, commit: Commit) -> Trace:
     landed = len(history.commits)
     is_recent = history.position.get(commit.sha, landed) >= landed - _REWRITABLE_COMMITS
@@ -54,7 +41,7 @@ def trace(clone: Clone, history: History, commit: Commit) -> Trace:
         subject=commit.subject,
         path=main_file.path if main_file else "",
         lines=patch.lines if patch else _changed_lines(commit),
-        edits=sorted(patch.added or patch.deleted or patch.files)[:_SAMPLED_LINES] if patch else [],
+        edits=patch.sketch() if patch else [],
     )
 
 
@@ -98,8 +85,10 @@ def find_squashes(
             commit, pair = commits[position], sha + commits[position].sha
             if not part.edits:  # GitHub's squash of one commit only adds to its subject.
                 holds[pair] = commit.subject.startswith(part.subject) and _has_shape(part, commit)
+            elif pair in compared:
+                holds[pair] = compared[pair]
             else:
-                holds[pair] = compared[pair] if pair in compared else _holds(patch_at(position), part)
+                holds[pair] = (patch := patch_at(position)) is not None and patch.holds(part.edits)
             if holds[pair]:
                 squashes[position].append(sha)
                 break
@@ -145,27 +134,6 @@ def _has_shape(original: Trace, commit: Commit) -> bool:
     )
 
 
-def _holds(patch: _Patch | None, part: Trace) -> bool:
-    checksums = patch.added | patch.deleted | patch.files if patch else set()
-    return len(checksums.intersection(part.edits)) >= _SURVIVING_SHARE * len(part.edits)
-
-
-def _read_patch(clone: Clone, commit: Commit) -> _Patch | None:
-    """Every file is read as text, so no attribute can hide its lines."""
-    if _changed_lines(commit) > _LARGEST_PATCH or any(file.set_aside for file in commit.files):
-        return None
-    count, telling, files = 0, set[bytes](), set[int]()
-    for section in re.split("^diff --git ", clone.show(commit.sha, as_text=True), flags=re.M)[1:]:
-        names, *rest = section.split("\n")
-        changed = (line for line in rest if line.startswith(("+", "-")) and line[:4] not in ("+++ ", "--- "))
-        lines = ["".join(line.split()) for line in changed]
-        files.add(zlib.crc32("\n".join([names, *lines]).encode(errors="replace")))
-        if "\0" not in section:
-            count += len(lines)
-            telling.update(
-                line.encode(errors="replace") for line in lines if len(line) > _SHORTEST_TELLING_LINE
-            )
-    added, deleted = (
-        {zlib.crc32(line) for line in telling if line.startswith(sign)} for sign in (b"+", b"-")
-    )
-    return _Patch(count, added, deleted, files)
+def _read_patch(clone: Clone, commit: Commit) -> Checksums | None:
+    is_large = _changed_lines(commit) > _LARGEST_PATCH or any(file.set_aside for file in commit.files)
+    return None if is_large else checksums(clone, commit.sha)

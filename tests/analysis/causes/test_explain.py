@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from bot.analysis.causes.explain import missing_backports
@@ -96,3 +98,11 @@ def test_release_branches_are_known_by_their_usual_names():
 def test_setting_a_fix_pays_back_at_once(repo, story, labels):
     said = labels("set", mend(repo, "Tune the reader"), "fix").stderr
     assert all(part in said for part in (story.cause[:7], "#12", "v1.1.0", "release/1.1", "undoes this fix"))
+
+
+def test_the_promised_warning_comes(repo, story, labels, emblem):
+    fix = mend(repo, "Tune the reader")
+    labels("set", fix, "fix")
+    repo.write({"src/reader.py": code(*"abcd", "wrong", *"efgh")})
+    findings = json.loads(emblem("risk", "--staged", "--format=json", "--repo", repo.path).stdout)["findings"]
+    assert ("undoes-fix", fix) in [(finding["kind"], finding["sha"]) for finding in findings]
