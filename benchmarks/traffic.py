@@ -14,7 +14,8 @@ from tests.standin.shapes import BOT
 
 def act(rng: random.Random, hub: Hub, hosted: Any, work: Repo) -> None:
     """Makes one delivery."""
-    roll, asking = rng.random(), [run for run in hosted.checks("label") if run["actions"]]
+    roll, shown = rng.random(), map(dict, hosted.checks("label"))  # Copies, since the server edits them.
+    asking = [run for run in shown if run["actions"]]
     if roll < 0.15:
         commit_unclear(work, 2, start=rng.randrange(8))
         hosted.push()
@@ -26,7 +27,8 @@ def act(rng: random.Random, hub: Hub, hosted: Any, work: Repo) -> None:
     elif roll < 0.4:
         hosted.comment(hosted.resolve("HEAD"), "/emblem help")
     elif roll < 0.6 and asking:
-        hosted.press(rng.choice(asking), rng.choice(["Bug fix", "Not a fix"]))
+        run = rng.choice(asking)
+        hosted.press(run, rng.choice(run["actions"])["label"])
     else:
         hosted.comment(
             hosted.resolve(f"HEAD~{rng.randrange(90)}"), f"/emblem {rng.choice(['fix', 'not-fix'])}"
@@ -46,7 +48,8 @@ def audit(hub: Hub, server: Served) -> dict[str, tuple[int, int]]:
     """For each kind of fault, how many there were, and of how many chances."""
     taken = [delivery for delivery in hub.deliveries if delivery["status_code"] == 202]
     acknowledged = set(map(answer_id, taken)) - {None}
-    logged = Counter(request for (request,) in server.query("SELECT request_id FROM answers"))
+    logged = Counter(map(tuple, server.query("SELECT request_id, sha, verdict FROM answers")))
+    lost = acknowledged - {request for request, *_ in logged}
     posts: Counter[tuple[object, ...]] = Counter()
     for hosted in hub.repositories:
         posts.update(
@@ -62,7 +65,7 @@ def audit(hub: Hub, server: Served) -> dict[str, tuple[int, int]]:
     due: set[tuple[object, ...]] = {(hosted.id, "issue") for hosted in hub.repositories}
     due |= {(p["repository"]["id"], "emblem / risk", p["pull_request"]["head"]["sha"], True) for p in pulls}
     return {
-        "Acknowledged answers lost": (len(acknowledged - logged.keys()), len(acknowledged)),
+        "Acknowledged answers lost": (len(lost), len(acknowledged)),
         "Answers logged twice": (logged.total() - len(logged), logged.total()),
         "Duplicate issues, checks and comments": (posts.total() - len(posts), posts.total()),
         "Issues and scores missing": (len(due - posts.keys()), len(due)),

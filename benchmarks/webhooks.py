@@ -1,36 +1,39 @@
 """Each kind of delivery, from sending it to its effect, on two repositories that nothing was tuned on."""
 
-import tempfile
+import argparse
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import closing
-from pathlib import Path
 from statistics import median
 
 from benchmarks.commands import REPOSITORIES
 from benchmarks.common import clone, print_table
+from benchmarks.serving import stand_in
 from tests.handlers.helpers import open_boxes, ticked
 from tests.standin.drivers import Served
 from tests.standin.hub import Hub
 
-ROUNDS, COMMITS_A_ROUND = 8, 10
+COMMITS_A_ROUND = 10
 
 
-def timings(hub: Hub, server: Served, name: str) -> dict[str, list[float]]:
+def timings(hub: Hub, server: Served, name: str, rounds: int) -> dict[str, list[float]]:
     hosted = hub.host(name, clone(name))
     line = hosted.git(
-        "rev-list", "--first-parent", "--reverse", f"-{ROUNDS * COMMITS_A_ROUND + 1}", "HEAD"
+        "rev-list", "--first-parent", "--reverse", f"-{rounds * COMMITS_A_ROUND + 1}", "HEAD"
     ).split()
     hosted.git("update-ref", "HEAD", line[0])
     seconds = defaultdict(list)
 
     def measure(kind: str, send: Callable[..., object], *args: object) -> None:
         """Until its job has finished. The report's refresh after an answer is a later job."""
-        finished = server.log.count(f'"kind": "{kind.split()[0]}"')
+
+        def count() -> int:
+            return sum(job["kind"] == kind.split()[0] for job in server.read_jobs("done"))
+
+        finished = count()
         send(*args)
         sent = hub.deliveries[-1]["sent"]
-        while server.log.count(f'"kind": "{kind.split()[0]}"') == finished:
+        while count() == finished:
             assert time.time() - sent < 600, server.log
             time.sleep(0.01)
         seconds[kind].append(time.time() - sent)
@@ -53,19 +56,18 @@ def timings(hub: Hub, server: Served, name: str) -> dict[str, list[float]]:
 
 
 def main() -> None:
-    columns = []
-    for name in REPOSITORIES:
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            closing(Hub(folder)) as hub,
-            Served(hub, Path(folder) / "server", EMBLEM_DATABASE_URL="") as server,
-        ):
-            columns.append(timings(hub, server, name))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--repositories", nargs="+", default=REPOSITORIES)
+    parser.add_argument("--rounds", type=int, default=8)
+    options, columns = parser.parse_args(), []
+    for name in options.repositories:
+        with stand_in() as hub, Served(hub, hub.directory / "server", EMBLEM_DATABASE_URL="") as server:
+            columns.append(timings(hub, server, name, options.rounds))
     rows = [
         (kind, *(f"{median(column[kind]):.2f} / {max(column[kind]):.2f}" for column in columns))
         for kind in columns[0]
     ]
-    print_table("Seconds from delivery to finished job, median / worst", ("Job", *REPOSITORIES), rows)
+    print_table("Seconds from delivery to finished job, median / worst", ("Job", *options.repositories), rows)
 
 
 if __name__ == "__main__":
