@@ -60,7 +60,7 @@ def _rewriting(patch: Patch, fix: Patch, position: int) -> Hunk | None:
     if (best := max(hunks, key=shared, default=None)) and shared(best):
         return best
     # The lines have been spaced or wrapped anew since, or are inside a long hunk.
-    return hunks[0] if len(hunks) == 1 else None
+    return max(hunks, key=lambda hunk: hunk.size, default=None)
 
 
 def _at(place: Hunk, kind: Kind, text: str, advice: str, fix: Commit) -> Finding:

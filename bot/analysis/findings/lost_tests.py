@@ -16,7 +16,7 @@ NAMES_SHOWN = 2
 def removed_tests(past: Past, change: Commit, known: int, undone: Container[int]) -> list[Finding]:
     """One for each file, those with a fix's test first."""
     product = past.product(change)
-    shrinks = sum(max(file.code_deleted - file.code_added, 0) for file in product) >= FEATURE_REMOVED
+    shrinkage = {file.file_id: max(file.code_deleted - file.code_added, 0) for file in product}
     rewritten = {owner for file in product for owner in file.rewritten}
 
     def is_from_fix(test: LostTest) -> bool:
@@ -27,8 +27,10 @@ def removed_tests(past: Past, change: Commit, known: int, undone: Container[int]
             return True
         if test.loss == Loss.ASSERTIONS:
             return is_from_fix(test) and not product
-        # Its code goes too if the change deletes what it names, or much code, or what came with it.
-        return not (test.names_gone or shrinks or test.writer in rewritten)
+        # Its code goes too if the change deletes what it names, or what came with it, or much code nearby.
+        nearby = [f.file_id for f in past.commits[test.writer].files] if is_from_fix(test) else shrinkage
+        removed = sum(shrinkage.get(file_id, 0) for file_id in nearby)
+        return not (test.names_gone or removed >= (1 if test.writer in rewritten else FEATURE_REMOVED))
 
     findings = []
     for file in change.files:

@@ -12,8 +12,8 @@ from bot.history.records import FileChange
 USUAL_LINE = 25  # Characters.
 TRIVIAL_LINE = 5  # Such as `}` or `else:`, which turn up anywhere.
 TELLING_TEXT = 40  # Less than this comes back by chance.
-MOST_OF_SWAP, MOST_OF_HUNK, HALF, QUARTER = 0.6, 0.8, 0.5, 0.25
-FEW_HUNKS = 5
+MOST_OF_SWAP, MOST_OF_HUNK, HALF, QUARTER, TENTH = 0.6, 0.8, 0.5, 0.25, 0.1
+FEW_HUNKS = 12
 MOST_PLACES = 20  # Of one line, in one change.
 
 Lines = Counter[int]
@@ -62,13 +62,14 @@ class Patch:
                 self.removing[line].append(hunk)
             for line in hunk.added:
                 self.adding[line].append(hunk)
+        self._new_lines = [line for line in self.adding if line not in self.removing and is_telling(line)]
 
     def undoing(self, earlier: "Patch", position: int) -> Undoing | None:
         """It counts if it is half of the earlier commit or, of a small one, a clear part."""
         owned = set(self.rewriting.get(position, ()))
         undone = [(hunk, at) for hunk in earlier.hunks if (at := self._reverse_of(hunk, earlier, owned))]
         if not undone:
-            return None
+            return self._only_deletes_from(earlier, owned)
         size = sum(hunk.size for hunk, _ in undone)
         share, is_most_of_change = size / (earlier.size or 1), size >= HALF * self.size
         is_swapped = any(
@@ -78,13 +79,24 @@ class Patch:
         if all(at.declares for _, at in undone):  # An import or a helper goes when nothing uses it any more.
             counts = share >= MOST_OF_HUNK
         elif owned and len(earlier.hunks) <= FEW_HUNKS:
-            counts = share >= HALF or is_most_of_change or (is_swapped and share >= QUARTER)
+            counts = share >= (TENTH if is_most_of_change else QUARTER if is_swapped else HALF)
         else:
             counts = share >= HALF and bool(owned or is_most_of_change or size >= TELLING_TEXT)
         if not counts:
             return None
         place = max(undone, key=lambda pair: (not pair[1].declares, pair[0].size))[1]
         return Undoing(share, place, any(h.added for h, _ in undone), any(h.removed for h, _ in undone))
+
+    def _only_deletes_from(self, earlier: "Patch", owned: set[Hunk]) -> Undoing | None:
+        """The whole change is the deletion of some lines that the earlier commit added."""
+        is_part = not self.adding and len(owned) == len(self.hunks) and self.size >= QUARTER * earlier.size
+        if is_part and all(not hunk.declares and not _besides(hunk, earlier)[0] for hunk in self.hunks):
+            added = [
+                hunk for line in self.removing for hunk in earlier.adding.get(line, ()) if is_telling(line)
+            ]
+            if added and not any(hunk.removed for hunk in added):
+                return Undoing(min(self.size / earlier.size, HALF), self.hunks[0], True, False)
+        return None
 
     def _reverse_of(self, hunk: Hunk, earlier: "Patch", owned: set[Hunk]) -> Hunk | None:
         """The hunk of this change that takes back one of the earlier commit's."""
@@ -116,9 +128,8 @@ class Patch:
         return self._unless_rewritten(place, earlier)
 
     def _unless_rewritten(self, place: Hunk, earlier: "Patch") -> Hunk | None:
-        is_rewritten = place.recurs and any(
-            _besides(other, earlier)[1] for other in self.hunks if other.added.keys() - self.removing.keys()
-        )
+        """Its names recur in new code, so the lines may live on there in another form."""
+        is_rewritten = place.recurs and any(line not in earlier.removing for line in self._new_lines)
         return None if is_rewritten else place
 
 

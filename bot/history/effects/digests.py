@@ -12,13 +12,13 @@ from zlib import adler32
 from bot.history.blame.edits import EditedFile, identifiers
 from bot.history.code_metrics import TEST_MODULE
 
-LONGEST_HUNK = 120  # Lines. Each side of a longer one has a single checksum.
+LONGEST_HUNK = 60  # Lines. Each side of a longer one has a single checksum.
 BLANK = adler32(b"")
 USUAL_BYTE = 100
 RECURS, DECLARES = 1, 2
 DECLARATION = re.compile(
-    rb"\s*(?:@|#include"
-    rb"|(?:import|from|use|using|def|func|fn|function|class|static|p(?:ub|rivate|ublic|rotected)) )"
+    rb"\s*+(?:@|#include|(?:import|from|use|using|def|func|fn|function|class|const|let|var|final|static"
+    rb"|pub|private|public|protected) )"
 )
 MOSTLY = 0.75
 
@@ -29,9 +29,8 @@ class HunkDigest(NamedTuple):
     old: Sequence[int]
     new: Sequence[int]  # One for each line, with BLANK for those without code.
     long_by: int  # Its count of lines, if they have no checksums of their own.
-    # For one that only deletes:
-    recurs: bool  # The change uses much the same names elsewhere.
-    declares: bool  # It starts with an import or a definition.
+    recurs: bool  # It only deletes, and the change uses much the same names elsewhere.
+    declares: bool  # What it deletes starts with an import or a definition.
 
 
 def digest_edits(file: EditedFile, kept_names: set[bytes]) -> bytes:
@@ -49,10 +48,10 @@ def digest_edits(file: EditedFile, kept_names: set[bytes]) -> bytes:
         elif not new:
             if kept_names and len((names := identifiers(edit.old_code)) & kept_names) >= MOSTLY * len(names):
                 flags = RECURS
-            if DECLARATION.match(edit.old_code):
-                flags |= DECLARES
         elif edit.shifted and old == new:  # Only indented, in a language where that matters.
             old, new = edit.old_code.split(b"\n"), edit.new_code.split(b"\n")
+        if DECLARATION.match(edit.old_code):
+            flags |= DECLARES
         heads += start, len(old), len(new), flags
         keys.append(hunk.function)
         keys += old

@@ -45,9 +45,9 @@ BOILERPLATE = identifiers(
 )
 LONGEST_SWITCH = 6  # Lines of a hunk that switches a test off.
 REORGANISED = 4  # So many deleted tests, with half as many added, are a new arrangement of them.
-LONGEST_NAME = 100
+DISTINCTIVE_NAME, LONGEST_NAME = 8, 100
 # The share of a deleted test's words that added tests must have, to count as its new form.
-RECURRING_IF_REPLACED, RECURRING = 0.5, 0.8
+RECURRING_IF_REPLACED, RECURRING = 0.4, 0.8
 
 
 def lost_tests(files: Sequence[EditedFile], content: Callable[[bytes], bytes]) -> dict[str, list[LostTest]]:
@@ -82,10 +82,17 @@ def _deleted(
     shrunk: list[tuple[EditedFile, Edit, int]], tests: Sequence[EditedFile], files: Sequence[EditedFile]
 ) -> Iterator[tuple[str, LostTest]]:
     declared = [(file, edit, line, _tests_in(edit.old_code)) for file, edit, line in shrunk]
+    if not any(
+        old or (not edit.code_added and ASSERTION.search(edit.old_code)) for _, edit, _, old in declared
+    ):
+        return
     written = b"\n".join(edit.new_code for file in tests for edit in file.edits)[: 10 * MOST_CODE]
     words, gone = identifiers(written), None
-    new_names = {name for name, _ in _tests_in(written)} if any(each[3] for each in declared) else set()
+    new_names = {name for name, _ in _tests_in(written)}
     count = sum(len(each[3]) for each in declared)
+    lines_written = sum(
+        edit.code_added for file in tests if file.kind == FileKind.TEST for edit in file.edits
+    )
     if count >= REORGANISED and 2 * len(new_names) >= count:
         return
     for file, edit, line, old in declared:
@@ -97,7 +104,7 @@ def _deleted(
         for (name, start), end in zip(old, [*(start for _, start in old[1:]), len(lines)], strict=True):
             own = identifiers(b" ".join(lines[start if len(old) > 1 else 0 : end])) - BOILERPLATE - {name}
             share = len(own & words) / len(own) if own else 0
-            is_replaced = loss == Loss.DELETED and len(new_names) >= count
+            is_replaced = loss == Loss.DELETED and (len(new_names) >= count or lines_written >= end - start)
             if (name and name in new_names) or share >= (RECURRING_IF_REPLACED if is_replaced else RECURRING):
                 continue
             gone = _gone_from_product(files) if gone is None else gone
@@ -127,8 +134,9 @@ def _gone_from_product(files: Sequence[EditedFile]) -> set[bytes]:
     edits = [edit for file in product for edit in file.edits if b"#[test]" not in edit.old_code]
     old = [edit.old_code for edit in edits if len(edit.changed) > edit.code_added]
     old += [basename(file.diff.path).encode() for file in product if file.diff.status == "D"]
-    new = [edit.new_code for edit in edits]
-    return identifiers(b" ".join(old)) - identifiers(b" ".join(new)) - BOILERPLATE
+    replaced = identifiers(b" ".join(edit.old_code for edit in edits))
+    names = identifiers(b" ".join(old)) | {name for name in replaced if len(name) >= DISTINCTIVE_NAME}
+    return names - identifiers(b" ".join(edit.new_code for edit in edits)) - BOILERPLATE
 
 
 def _switched_off(

@@ -111,3 +111,9 @@ def test_a_reverted_change_that_comes_back_quotes_the_reason(repo, pull, message
     result = pull({"shop.py": text}, message=message)
     assert (told(result), result.level) == ([("relands-revert", revert)], "low")
     assert "`It taxed refunds twice.`" in result.findings[0].text
+
+
+def test_deleting_one_of_a_fixs_two_guards_undoes_part_of_it(repo, pull):
+    second = "    if order.price < 0:\n        raise NegativePrice(order)\n"
+    fix(repo, FIXED["guard"].replace(GUARD, GUARD + second))
+    assert pull({"shop.py": FIXED["guard"]}).findings[0].text.startswith("Undoes part of the fix")

@@ -97,3 +97,11 @@ def test_a_fix_that_is_undone_with_its_test_gets_both_findings(repo, pull):
         ("removes-tests", fix),
     ]
     assert result.headline == "Medium risk: undoes an earlier fix and takes out tests"
+
+
+@pytest.mark.parametrize("other", [{}, {"unused.py": None}])
+def test_changing_code_does_not_excuse_deleting_its_test(repo, pull, other):
+    repo.commit("Add helpers", {"unused.py": "".join(f"helper_{n} = {n}\n" for n in range(9))})
+    repo.commit("Fix wrong refunds", {"shop.py": CODE, "tests/test_shop.py": KEPT + LOST})
+    files = {"shop.py": CODE.replace("-price", "-abs(price)"), "tests/test_shop.py": KEPT}
+    assert pull(files | other).findings[0].kind == "removes-tests"
