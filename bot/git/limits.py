@@ -12,6 +12,7 @@ BULK_PATCH = 8 * MB  # In a larger patch, such as an import of a library, new an
 MAX_READ_PATCH = 64 * MB  # In a larger one, no file is read.
 MAX_READ_LINES = 1_000_000  # Nor in one that changes more lines in the files that would be read.
 MAX_READ_HUNKS = 150_000  # Nor in one that edits more places.
+MAX_LINE_BYTES = 1000  # The rest of a line is compared, but not searched for names.
 MAX_MESSAGE_BYTES = MB  # The rest is cut off.
 MAX_TREE_LISTING = 128 * MB  # About a million files. Past it, only the top .gitattributes is obeyed.
 

@@ -199,3 +199,13 @@ def test_a_git_that_hangs_ends_the_scan_with_a_timeout(repo, open_project, monke
 
     with pytest.raises(process.GitTimeout):
         open_project(repo.path)
+
+
+def test_the_end_of_a_very_long_line_is_compared_but_not_searched(repo, open_project):
+    line = "x = [" + "0, " * limits.MAX_LINE_BYTES
+    repo.commit("Add", {"a.py": f"{line}first]\n"})
+    repo.commit("Edit", {"a.py": f"{line}second]\n"})
+
+    (file,) = open_project(repo.path).history.commits[1].files
+
+    assert (file.code_added, file.code_deleted, file.new_names) == (1, 1, 0)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from bot.git.limits import MAX_LINE_BYTES
 from bot.git.patch import FileDiff, Hunk
 from bot.history.blame.file_versions import Version
 from bot.history.blame.lines import AUTHORSHIP, STATE, UNREAD, WITHOUT_STATE, Lines, state_before
@@ -24,7 +25,7 @@ READ_KINDS = (FileKind.PRODUCTION, FileKind.TEST, FileKind.BUILD, FileKind.DOCUM
 
 class Edit(Struct, gc=False):
     hunk: Hunk
-    old_code: bytes
+    old_code: bytes  # Without comments, and with very long lines clipped.
     new_code: bytes
     # A line's key is its code without spacing: empty for a blank line or a comment.
     old_keys: list[bytes]
@@ -82,6 +83,8 @@ def read_edits(file: EditedFile, content: Callable[[bytes], bytes]) -> None:
             new, states = syntax.strip(new, state)
             new_keys = new.translate(None, SPACING).split(b"\n")
             state = states.get(hunk.added - 1, 0)
+        if len(old) > MAX_LINE_BYTES or len(new) > MAX_LINE_BYTES:
+            old, new = _clipped(old), _clipped(new)
         file.edits.append(Edit(hunk, old, new, old_keys, new_keys, states))
 
         shift += hunk.added - hunk.deleted
@@ -95,6 +98,14 @@ def read_edits(file: EditedFile, content: Callable[[bytes], bytes]) -> None:
                 if line >> STATE != states.get(offset, 0):
                     file.restated[end + offset] = line & WITHOUT_STATE | states.get(offset, 0) << STATE
             carried = states.get(until - end - 1, 0)
+
+
+def _clipped(code: bytes) -> bytes:
+    """Many patterns search this code later, and some take time quadratic in the length of a line."""
+    lines = code.split(b"\n")
+    if max(map(len, lines)) <= MAX_LINE_BYTES:
+        return code
+    return b"\n".join([line[:MAX_LINE_BYTES] for line in lines])
 
 
 def _read_old_lines(file: EditedFile, syntax: Syntax, text: bytes) -> None:
