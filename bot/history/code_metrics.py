@@ -1,6 +1,7 @@
 """What an edit does to a file's code. Comments, spacing, moved lines and inline tests count for nothing."""
 
 import re
+from collections import Counter
 from itertools import compress, count, takewhile
 from operator import eq
 
@@ -29,15 +30,13 @@ FARTHEST_NEIGHBOUR = 200
 
 def measure_code(file: EditedFile, change: FileChange) -> None:
     """Fills in the counts that the risk score reads, for a product file that still exists."""
-    edits = [edit for edit in file.edits if edit.code_added or edit.changed]
-    new = b"\n".join([_written(edit) for edit in edits if edit.code_added])
-    old = b"\n".join([_erased(edit) for edit in edits if edit.changed])
-    if change.path.endswith((".pyi", ".d.ts")):
-        change.code_typed = change.code_added
+    edits = [edit for edit in file.edits if edit.code_added or edit.changed or edit.shifted]
+    if not edits or change.path.endswith((".pyi", ".d.ts")):
         return
+    new, old = _net_code(edits)
     if change.path.endswith(".py") and (ANNOTATION.search(new) or ANNOTATION.search(old)):
         new, old = _without_types(new, old)
-        change.code_typed = change.code_added - _line_count(new)
+    change.code_gained = _line_count(new)
     if not (new or old):
         return
     new_words, old_words = new.translate(TOKEN_BYTES).split(), old.translate(TOKEN_BYTES).split()
@@ -69,12 +68,31 @@ def _written(edit: Edit) -> bytes:
     return b"\n".join(compress(edit.new_code.split(b"\n"), map(max(origins).__eq__, origins)))
 
 
-def _erased(edit: Edit) -> bytes:
-    keys = edit.old_keys
-    if len(edit.changed) == len(keys) - keys.count(b""):
-        return edit.old_code
-    kept = set(edit.new_keys)
-    return b"\n".join(compress(edit.old_code.split(b"\n"), [key not in kept for key in keys]))
+def _net_code(edits: list[Edit]) -> tuple[bytes, bytes]:
+    """The lines that a file gains and loses, but not by a move between files.
+
+    As differences of multisets, they do not depend on how git aligns the diff.
+    """
+    written = b"\n".join([_written(edit) for edit in edits if edit.code_added])
+    old_keys = [key for edit in edits for key in edit.old_keys]
+    if not old_keys:
+        return written, b""
+    old = b"\n".join([edit.old_code for edit in edits if edit.old_keys])
+    if sum([len(edit.changed) for edit in edits]) == len(old_keys) - old_keys.count(b""):
+        had = set(old_keys) - {b""}
+        if all(had.isdisjoint(edit.new_keys) for edit in edits):
+            return written, old
+    new_keys = [key for edit in edits for key in edit.new_keys]
+    new = b"\n".join([edit.new_code for edit in edits if edit.new_keys])
+    line_of = dict(zip(old_keys, old.split(b"\n"), strict=True))
+    line_of.update(zip(new_keys, new.split(b"\n"), strict=False))
+    before, after = Counter(old_keys), Counter(new_keys)
+    own = {*written.translate(None, SPACING).split(), *(key for edit in edits for key in edit.changed_keys)}
+    own |= before.keys() & after.keys()
+    gained, lost = (
+        [line_of[key] for key in side.elements() if key in own] for side in (after - before, before - after)
+    )
+    return b"\n".join(gained), b"\n".join(lost)
 
 
 def _without_types(new: bytes, old: bytes) -> tuple[bytes, bytes]:
@@ -131,7 +149,7 @@ def _common_start(one: list[bytes], other: list[bytes]) -> int:
 
 
 def _line_count(code: bytes) -> int:
-    return sum(bool(line.strip()) for line in code.split(b"\n"))
+    return len(code.translate(None, SPACING).split())
 
 
 def _branches(code: bytes, words: list[bytes]) -> int:

@@ -57,7 +57,7 @@ class FileChange(Struct, array_like=True, gc=False):
     set_aside: bool  # Past a size limit, so its lines were not read.
     # The rest is counted only for the product.
     code_moved: int = 0  # Or indented anew, where that matters.
-    code_typed: int = 0  # Of `code_added`, the lines that only annotate types.
+    code_gained: int = 0  # Added lines of code that it does not delete elsewhere, less type annotations.
     new_names: int = 0  # Distinct names and constants in the code that it adds, and not in what it replaces.
     branches: int = 0  # How many more, or fewer, conditions and loops the file has.
     shapes: int = 0  # Distinct forms of line, going by punctuation alone, that it brings in or takes out.

@@ -55,7 +55,7 @@ def test_pythons_annotations_are_told_from_its_code(repo, open_project):
 
     [file] = last_change(repo, open_project, {"a.py": old}, {"a.py": new})
 
-    assert (file.code_added, file.code_typed, file.new_names, file.shapes) == (5, 4, 1, 1)
+    assert (file.code_added, file.code_gained, file.new_names, file.shapes) == (5, 1, 1, 1)
 
 
 def test_neighbours_are_the_nearest_code_whatever_happens_to_comments(repo, open_project):
@@ -73,3 +73,11 @@ def test_neighbours_are_the_nearest_code_whatever_happens_to_comments(repo, open
 
     assert (after.rewritten, sorted(after.neighbours)) == ((3,), [1, 2, 4, 5])
     assert sorted(before.neighbours) == sorted(after.neighbours)
+
+
+def test_a_short_line_that_git_aligns_elsewhere_is_not_new(repo, open_project):
+    middle = "one();\ntwo();\nthree();\n"
+
+    [file] = last_change(repo, open_project, {"a.c": f"else\n{middle}"}, {"a.c": f"{middle}else\nfour();\n"})
+
+    assert (file.code_gained, file.new_names, file.branches) == (1, 1, 0)

@@ -57,7 +57,7 @@ def combined(history: History, run: Sequence[int]) -> Commit:
                 code_added=before.code_added + file.code_added,
                 code_deleted=before.code_deleted + file.code_deleted,
                 code_moved=before.code_moved + file.code_moved,
-                code_typed=before.code_typed + file.code_typed,
+                code_gained=before.code_gained + file.code_gained,
                 new_names=before.new_names + file.new_names,
                 branches=before.branches + file.branches,
                 # Forms of line recur, so together there are fewer than their sum.

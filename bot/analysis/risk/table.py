@@ -127,7 +127,10 @@ def _originals(history: History, originals: list[int]) -> np.ndarray:
 
 
 def _counts(file: FileChange) -> tuple[int, ...]:
-    added, deleted = file.code_added - file.code_typed, 0 if file.status == "D" else file.code_deleted
+    added, deleted = (
+        file.code_added if file.set_aside else file.code_gained,
+        0 if file.status == "D" else file.code_deleted,
+    )
     if file.set_aside:  # Its lines were only counted, so they are taken for ordinary code.
         return deleted, added, added, added // 10, isqrt(added)
     most = MOST_PER_LINE * (added + deleted)
