@@ -20,7 +20,7 @@ BRANCH_WORDS = frozenset(
 INLINE_TESTS = re.compile(rb"^#\[cfg\(test\)\]\s*(?:pub )?mod \w+ \{.*?(?:^\}|\Z)", re.MULTILINE | re.DOTALL)
 TEST_MODULE = re.compile(rb"(?:pub )?mod \w*tests?\b")
 # Python's annotations, with brackets up to three deep, and the lines that are there only to declare types.
-BRACKETS = rb"\[(?:[^][\n]|\[(?:[^][\n]|\[[^]\n]*+\])*+\])*+\]"
+BRACKETS = rb"\[(?:[^][\n]|\[(?:[^][\n]|\[[^]\n]{0,200}+\])*+\])*+\]"
 ANNOTATION = re.compile(rb"(?:: (?<=\w: )|-> )(?:[\w.\"'| \x1a]|%s)++(?=[,=):\r\n]|\Z)" % BRACKETS)
 BARE_NAME = re.compile(rb"[\w.*]*,?$|\):")
 TYPING = re.compile(rb"(?:from|import)typing|@[\w.]*overload|if[\w.]*TYPE_CHECKING|\w+=[\w.]*TypeVar\(")

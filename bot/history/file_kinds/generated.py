@@ -14,13 +14,13 @@ HEADER = re.compile(
     re.DOTALL,
 )
 NOTICE = re.compile(
-    rb"@generated|<auto-?generated|generated.*\n?.*(?:do not|don't) (?:edit|modify)"
-    rb"|do not (?:edit|modify).*\n?.*generated"
-    rb"|^\W*(?:(?:note|warning)\W+)?(?:this|the following) (?:file|code|class) (?:is|was|has been) "
+    rb"@generated|<auto-?generated|generated(?s:.{0,200}?)(?:do not|don't) (?:edit|modify)"
+    rb"|do not (?:edit|modify)(?s:.{0,200}?)generated"
+    rb"|^[^\w\n]*(?:(?:note|warning)\W+)?(?:this|the following) (?:file|code|class) (?:is|was|has been) "
     rb"(?:an? )?(?:auto-?|automatically |machine.)?generated"
-    rb"|^\W*this is an? (?:auto-?|automatically )?generated file"
+    rb"|^[^\w\n]*this is an? (?:auto-?|automatically )?generated file"
     # What Django starts for a project is then kept by hand.
-    rb"|^\W*(?:code |parser |auto-?|automatically )?generated (?:by(?! '?django)|from|auto|with|using)",
+    rb"|^[^\w\n]*(?:code |parser |auto-?|automatically )?generated (?:by(?! '?django)|from|auto|with|using)",
     re.MULTILINE,
 )
 JAVA_ANNOTATION = re.compile(rb"^@(?:[\w.]+\.)?generated\(", re.MULTILINE)
