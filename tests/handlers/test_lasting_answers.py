@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from bot.store.posts import Asked
+from bot.views.github.controls import buttons, checked_box
 from tests.analysis.labels.corpus import parse_csv
 from tests.handlers.helpers import edit
 from tests.standin.drivers import Served, until
@@ -53,15 +55,28 @@ def test_an_answer_outlasts_failing_look_ups_and_fetches_and_the_loss_of_the_que
 
 
 @pytest.mark.parametrize(("stop", "resume"), [("suspend", "unsuspend"), ("deleted", "created")])
-def test_an_answer_waits_while_the_app_is_stopped(server, hosted, work, stop, resume):
+def test_answers_of_each_kind_wait_while_the_app_is_stopped(server, hosted, work, stop, resume):
+    first, second, third = work.git("rev-list", "-3", "HEAD").split()
+    hosted.open_pull(second)
+    server.settle()
+    check = hosted.checks("risk")[0] | {"actions": buttons(Asked(second, "", "", [], 0, "", False))}
     hosted.installation_event(stop)
     server.settle()
-    hosted.comment(work.head, "/emblem not-fix")  # Given just before, and delivered late.
+
+    # Given just before, and delivered late.
+    hosted.comment(first, "/emblem not-fix")
+    hosted.press(check, "Not a fix")
+    hosted.report["body"] += "\n" + checked_box(third, False, None)
+    hosted.edit_issue(
+        hosted.report, hosted.report["body"].rpartition("\n")[0] + "\n" + checked_box(third, True, None)
+    )
     server.settle()
-    assert (states(server), logged(server)) == (["received"], [])
+    assert (states(server), logged(server)) == (["received"] * 3, [])
 
     hosted.installation_event(resume)
-    assert until(lambda: logged(server)) == [(work.head, "not-fix", "maintainer")]
+    until(lambda: states(server) == ["closed"] * 3)
+    said = {sha: verdict for sha, verdict, _ in logged(server)}
+    assert said == {first: "not-fix", second: "not-fix", third: "checked"}
 
 
 def test_an_answer_waits_for_its_commit_and_then_the_database_file_alone_holds_it(
@@ -84,3 +99,16 @@ def test_an_answer_waits_for_its_commit_and_then_the_database_file_alone_holds_i
         "labels", "export", "--repo", hosted.name, env={"EMBLEM_HOME": str(tmp_path / "restored")}
     )
     assert [row["sha"] for row in parse_csv(exported.stdout)] == [sha]
+
+
+def test_a_delivery_is_not_acknowledged_unless_its_answer_is_stored(server, hub, hosted, work):
+    server.query("CREATE TRIGGER full BEFORE INSERT ON pending BEGIN SELECT RAISE(FAIL, 'disk is full'); END")
+    hosted.comment(work.head, "/emblem not-fix")
+    assert hub.deliveries[-1]["status_code"] >= 500
+
+    server.query("DROP TRIGGER full")
+    refused = hub.deliveries[-1]
+    for _ in range(2):
+        assert hub.deliver(refused)["status_code"] == 202
+        server.settle()
+    assert logged(server) == [(work.head, "not-fix", "maintainer")]

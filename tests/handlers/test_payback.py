@@ -167,3 +167,10 @@ def test_a_backport_is_not_told_to_backport(installed, work):
     mend(work)
     installed.open_pull(base="release/1.1")
     assert installed.checks("risk") and not installed.checks("label")
+
+
+def test_a_click_on_a_stale_page_unchecks_nothing():
+    theirs, ours = "a" * 40, "b" * 40
+    before = f"{checked_box(theirs, True, None)}\n{checked_box(ours, False, None)}"
+    after = f"{checked_box(theirs, False, None)}\n{checked_box(ours, True, None)}"
+    assert changed_marks(before, after) == {ours: Verdict.CHECKED}

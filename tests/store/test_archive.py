@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from bot.store.answers import add_hints
 from tests.analysis.labels.corpus import parse_csv
 from tests.handlers.helpers import edit
 from tests.postgres import postgres
@@ -25,6 +26,7 @@ def export(app, installed, work, emblem, settings, tmp_path):
     work.git("checkout", "-qb", "topic")
     edit(work, "Add a setting")
     installed.comment(installed.open_pull(), "/emblem not-fix")
+    add_hints(app.engine, 1, work.head, ["bug"])
     app.is_paused = True
     installed.comment(work.git("rev-parse", "main~1"), "/emblem not-fix", by="colleague")
     shutil.rmtree(settings.home / "repositories")
@@ -34,6 +36,7 @@ def export(app, installed, work, emblem, settings, tmp_path):
 
 def test_nothing_is_lost_and_a_second_import_changes_nothing(export, emblem, tmp_path):
     new = {"EMBLEM_HOME": str(tmp_path / "new")}
+    assert all(f'"type":"{kind}"' in export.read_text() for kind in ("answer", "hint", "pending"))
     assert emblem("labels", "import", export, env=new).stderr == "Imported 6 answers for 2 repositories.\n"
     assert (
         "Imported 0 answers for 2 repositories; 6 already"

@@ -68,11 +68,10 @@ def changed_marks(before: str, after: str) -> dict[str, Verdict]:
         Counter(sha for mark, sha in CHECKED_BOX.findall(body) if mark != " ") for body in (before, after)
     )
     listed = {sha for _, sha in CHECKED_BOX.findall(before)} & {sha for _, sha in CHECKED_BOX.findall(after)}
-    return {
-        sha: Verdict.CHECKED if new[sha] > old[sha] else Verdict.UNCHECKED
-        for sha in sorted(listed)
-        if new[sha] != old[sha]
-    }
+    if ticked := [sha for sha in sorted(listed) if new[sha] > old[sha]]:
+        # A click on a stale page also clears the boxes that others have ticked since.
+        return dict.fromkeys(ticked, Verdict.CHECKED)
+    return {sha: Verdict.UNCHECKED for sha in sorted(listed) if new[sha] < old[sha]}
 
 
 def tick_boxes(sha: str, given: Verdict | None) -> list[str]:

@@ -14,7 +14,8 @@ from bot.views.github.posts import VERDICT_WORDS, how_to_answer, question_markdo
 from bot.views.settings import config_error_note
 
 RULE = "---"
-UNDO = "To take an answer back, comment `/emblem undo SHA`."
+UNDO = "To take an answer back, comment `/emblem undo` on the commit or pull request."
+DENY = "Not a fix? Comment `/emblem not-fix` on the commit or pull request."
 
 
 def label_check(
@@ -43,7 +44,7 @@ def label_check(
     said = "\n".join(f"- `{sha[:7]}`: {VERDICT_WORDS[given[sha]]}" for sha in answered if sha not in fixes)
     is_declared = bool(fixes) and all(fix.basis == "declared" for fix in fixes.values()) and not questions
     title = _summary(list(fixes.values())) if is_declared else "Thank you. No more questions"
-    other = "Not a fix? Comment `/emblem not-fix SHA`." if is_declared else UNDO
+    other = DENY if is_declared else UNDO
     return check("success", title, *_ruled(shown)[1:], said, other) | {"actions": []}
 
 

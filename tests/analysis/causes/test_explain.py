@@ -1,11 +1,14 @@
 import json
+import random
 
 import pytest
 
 from bot.analysis.causes.explain import missing_backports
 from bot.analysis.causes.releases import RELEASE_BRANCH, read_releases
 from bot.analysis.pipeline import retrain
+from bot.project.config import RepoConfig
 from tests.analysis.causes.stories import code, mend
+from tests.history.random_histories import tangled
 
 
 def test_a_declared_fix_shows_its_cause_release_and_branches(repo, story, explain, emblem):
@@ -106,3 +109,28 @@ def test_the_promised_warning_comes(repo, story, labels, emblem):
     repo.write({"src/reader.py": code(*"abcd", "wrong", *"efgh")})
     findings = json.loads(emblem("risk", "--staged", "--format=json", "--repo", repo.path).stdout)["findings"]
     assert ("undoes-fix", fix) in [(finding["kind"], finding["sha"]) for finding in findings]
+
+
+def test_a_key_press_pays_back_too(repo, story, emblem):
+    fix = mend(repo, "Correct rounding")
+    shown = emblem("label", "--keep-going", "--repo", repo.path, input="ffff").stdout
+    after = shown.partition(fix[:7])[2].partition("Saved: a fix.")[2].partition("──")[0]
+    assert story.cause[:7] in after and "v1.1.0" in after
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_releases_have_the_commits_that_git_says_they_have(repo, open_project, seed):
+    tangled(repo, seed, steps=25)
+    rng, shas = random.Random(seed), repo.git("rev-list", "--all").split()
+    for number in range(4):
+        repo.git("branch", f"release/{number}", rng.choice(shas))
+        repo.git("tag", f"v1.{number}", rng.choice(shas))
+    repo.git("checkout", "-q", "--detach", "HEAD~2")
+    project = open_project(repo.path)
+    releases = read_releases(project, RepoConfig())
+    for sha in project.history.position:
+        refs = repo.git("for-each-ref", "--contains", sha, "--format=%(refname:short)").split()
+        branches = {branch.name for branch in releases.named(releases.on_branches[sha])}
+        assert branches == {name for name in refs if name.startswith("release/")}
+        having = [rank for rank, tag in enumerate(releases.tags) if tag.name in refs]
+        assert releases.first_tag[sha] == min(having, default=4)
