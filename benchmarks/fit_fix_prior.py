@@ -1,180 +1,120 @@
 """Rebuilds models/fixes/prior.tsv: python -m benchmarks.fit_fix_prior"""
 
-import re
-import subprocess
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import block_diag, csr_array, hstack, vstack
 from sklearn.feature_extraction.text import CountVectorizer
 
-from benchmarks.common import clone, data_file
-from bot.history.file_kinds import FileKinds
-from bot.studies.label_files import read_labelled
-from models.fixes.prior import SHIPPED, Prior
-from models.fixes.terms import BIAS, SAYS_FIX, WORD_PREFIXES, Diff, Example, terms
+from benchmarks.label_sources import STUDENT_LABELLED, TYPED, WITH_TRAILERS, read_source
+from bot.studies.label_files import LabelledCommits
+from models.fixes import rules
+from models.fixes.prior import LEAN, SHIPPED
+from models.fixes.terms import (
+    BIAS,
+    NO_SUBJECT,
+    SILENT_PATCH,
+    SILENT_PULL_REQUEST,
+    SILENT_STEP,
+    WORD_PREFIXES,
+    terms,
+)
 from models.logistic import PriorLogisticRegression
-from models.message import declaration
 
-HUMAN_LABELLED = ("libmesh", "lammps")
-# Repository -> licence, newest commit read, and how many are read.
-CONVENTIONAL = {
-    "goreleaser/goreleaser": ("MIT", "cd616d2c080b", 4000),
-    "googleapis/python-bigquery": ("Apache-2.0", "24d45d0d5bf8", 2000),
-    "influxdata/telegraf": ("MIT", "b27263146617", 4000),
-    "numpy/numpy": ("BSD-3-Clause", "1f90bbb55e65", 9000),
-    "spinnaker/clouddriver": ("Apache-2.0", "2f5e98f0320a", 4000),
-    "starship/starship": ("ISC", "6f33dcec91b7", 3000),
-}
-WITH_TRAILERS = {
-    "ovn-org/ovn": ("Apache-2.0", "2411e964d3e2", 3000),
-}
-
-# Set by rule: a declaration is the label in the sources that have it, and none of them has tickets' labels.
-STATED = {
-    "declared:fix": 1.5,
-    "declared:introducer": 2.5,
-    **{f"declared:{name}": -3.0 for name in ("feat", "docs", "style", "ci")},
-    **{f"declared:{name}": -2.5 for name in ("test", "refactor", "perf", "chore")},
-    "declared:build": -1.0,
-    "cites:ticket-with-symptom": 1.5,
-    "closes-issue:bug": 4.5,
-    "closes-issue:feature": -2.5,
-    "closes-issue:upkeep": -2.5,
-}
-# Added after fitting, where the labelled projects follow the word "fix" and a maintainer would not.
-LEANINGS = {
-    BIAS: 0.4,  # Both leave many plain fixes unmarked.
-    "refers:fixes": 1.2,  # "Fixes #12", which they almost never write.
-    "strongest:bug": 0.5,
-    "strongest:crash": 0.7,
-    "strongest:averted-crash": 1.3,  # "Prevent a segfault".
-    "touches:only-documentation": -1.0,  # "Fix a link".
-}
-DECLARED_SHARE = 0.35  # Of a term's declared weight, at which its fit to people's labels starts.
-WORDS_KEPT = 700
-DIFF_PREFIXES = ("lines:", "files:", "touches:")
-LISTED_DECLARATION = re.compile(r"(?<=\n\* )\w+(?:\(.*?\))?!?: ")
-FIXES_TRAILER = re.compile(r"^Fixes: *[0-9a-f]{7}.*", re.MULTILINE)
+SOURCES = (*TYPED, *WITH_TRAILERS, *STUDENT_LABELLED)
+# Types mark every fix. `Fixes:` lines mark only some, and the students mostly those that say "fix".
+SOURCE_WEIGHTS = dict.fromkeys(TYPED, 1.0) | dict.fromkeys(SOURCES[len(TYPED) :], 0.4)
+# Cutting a type from a message also cuts its "fix", so these sources cannot show what silence means.
+SILENCE = {SILENT_PULL_REQUEST: 0.0, SILENT_PATCH: -0.5, SILENT_STEP: -1.0, NO_SUBJECT: -1.0}
+# Every fourth commit is also read without its diff, so that one table serves for both.
+WITHOUT_DIFF_EVERY = 4
+WORD_SCALE, CUE_SCALE = 0.25, 0.6
+FEWEST_PROJECTS = 5  # A word that fewer use is jargon, and says nothing about the next project.
+WORDS_KEPT = 1500
 
 
 class Source(NamedTuple):
-    terms: list[set[str]]
-    is_fix: np.ndarray
-    noun_discount: float
+    terms: list[list[str]]
+    is_fix: list[bool]
 
 
-def source(examples: Sequence[Example], is_fix: Sequence[bool] | np.ndarray) -> Source:
-    blank = Prior({})
-    return Source(
-        list(map(terms, examples)), np.array(is_fix, float), blank.noun_discount(blank.encode(examples))
-    )
-
-
-def human_source(name: str) -> Source:
-    labelled = read_labelled(data_file(f"fix-labels/{name}.csv.gz"))
-    return source(labelled.examples, labelled.is_fix)
-
-
-def read_commits(name: str, newest: str, count: int) -> Iterator[Example]:
-    options = ["--no-merges", "--no-renames", "--numstat", "--format=%x00%an%x00%B%x00", f"-{count}", newest]
-    log = subprocess.check_output(["git", "-C", clone(name), "log", *options], text=True, errors="replace")
-    fields, kinds = log.split("\0")[1:], FileKinds([])
-    for author, message, counts in zip(fields[::3], fields[1::3], fields[2::3], strict=True):
-        files = [line.split("\t") for line in counts.strip().splitlines()]
-        added, deleted = (sum(int(file[side]) for file in files if file[side] != "-") for side in (0, 1))
-        if "bot" not in author.lower():
-            yield Example(
-                message, Diff(added, deleted, [kinds.of(file[2], False).name.lower() for file in files])
-            )
-
-
-def conventional_commits(name: str, newest: str, count: int) -> tuple[list[Example], list[bool]]:
-    """Commits with their declared type cut off, and whether it was `fix`."""
-    typed = [(e, declared) for e in read_commits(name, newest, count) if (declared := declaration(e.message))]
-    # A squash lists its commits' subjects, each with a declaration of its own.
-    hidden = [Example(LISTED_DECLARATION.sub("", d.description), e.diff) for e, d in typed]
-    return hidden, [d.type == "fix" for _, d in typed]
-
-
-def declared_sources() -> list[Source]:
-    sources = [source(*conventional_commits(name, *entry[1:])) for name, entry in CONVENTIONAL.items()]
-    for name, (_, newest, count) in WITH_TRAILERS.items():
-        commits = list(read_commits(name, newest, count))
-        hidden = [Example(FIXES_TRAILER.sub("", commit.message), commit.diff) for commit in commits]
-        sources.append(source(hidden, [bool(FIXES_TRAILER.search(commit.message)) for commit in commits]))
-    return sources
-
-
-def fit_terms(
-    sources: list[Source], spreads: Mapping[str, float], start: Mapping[str, float]
-) -> dict[str, float]:
-    """Moves the terms in `spreads` from their weights in `start`."""
-    commits = [(found, source.noun_discount) for source in sources for found in source.terms]
-    rows = CountVectorizer(analyzer=list, vocabulary=list(spreads)).transform(found for found, _ in commits)
-    offsets = [
-        sum(start.get(t, 0) for t in found) - discount * (SAYS_FIX in found) for found, discount in commits
-    ]
-    labels = np.concatenate([source.is_fix for source in sources])
-    moves = PriorLogisticRegression(0, list(spreads.values())).fit(rows, labels, offset=offsets).coef_
-    return {**start, **{term: start.get(term, 0) + move for term, move in zip(spreads, moves, strict=True)}}
+def as_source(labelled: LabelledCommits) -> Source:
+    pairs = list(zip(labelled.examples, labelled.is_fix.tolist(), strict=True))
+    pairs += [(example._replace(diff=None), is_fix) for example, is_fix in pairs[::WITHOUT_DIFF_EVERY]]
+    read = [(terms(example), is_fix) for example, is_fix in pairs]
+    kept = [(found, is_fix) for found, is_fix in read if set(found).isdisjoint(rules.TERMS)]
+    return Source([found for found, _ in kept], [is_fix for _, is_fix in kept])
 
 
 def fit_weights(
-    sources: list[Source], vocabulary: list[str], start: Mapping[str, float], word_spread: float
-) -> dict[str, float]:
-    """The message's terms first and alone, so that the table is as good as it can be without a diff."""
-    of_diff = dict.fromkeys((term for term in vocabulary if term.startswith(DIFF_PREFIXES)), 0.3)
-    of_message = {
-        t: word_spread if t.startswith(WORD_PREFIXES) else 0.6 for t in vocabulary if t not in of_diff
-    }
-    start = {**start, **STATED}
-    without_diff = {term: weight for term, weight in start.items() if not term.startswith(DIFF_PREFIXES)}
-    return fit_terms(sources, of_diff, start | fit_terms(sources, of_message | {BIAS: 3.0}, without_diff))
+    sources: Mapping[str, Source], matrices: Mapping[str, csr_array], mean: np.ndarray, scale: np.ndarray
+) -> tuple[np.ndarray, dict[str, float]]:
+    """The terms' weights, and an intercept for each source, so that no word stands in for a project."""
+    own = block_diag([np.ones((len(source.is_fix), 1)) for source in sources.values()])
+    design = hstack([vstack([matrices[name] for name in sources]), own], format="csr")
+    regression = PriorLogisticRegression(
+        np.r_[mean, np.zeros(len(sources))], np.r_[scale, np.ones(len(sources))]
+    )
+    regression.fit(
+        design,
+        np.concatenate([source.is_fix for source in sources.values()]),
+        own @ [SOURCE_WEIGHTS[name] for name in sources],
+    )
+    weights, intercepts = np.split(regression.coef_, [len(scale)])
+    return weights, dict(zip(sources, intercepts, strict=True))
 
 
-def fit_table(human: list[Source], declared: list[Source]) -> dict[str, tuple[float, float]]:
-    def fit(vocabulary: list[str]) -> tuple[dict[str, float], dict[str, float]]:
-        by_authors = fit_weights(declared, vocabulary, {}, word_spread=0.3)
-        start = {term: DECLARED_SHARE * weight for term, weight in by_authors.items()}
-        return fit_weights(human, vocabulary, start, word_spread=0.15), by_authors
+def fit_table(sources: Mapping[str, Source]) -> dict[str, tuple[float, float]]:
+    counts = [Counter(term for found in source.terms for term in found) for source in sources.values()]
+    total, projects = sum(counts, Counter()), Counter(t for count in counts for t in count if count[t] > 1)
+    vocabulary = sorted(
+        term
+        for term in projects
+        if projects[term] >= FEWEST_PROJECTS and term not in SILENCE and not term.startswith("folder:")
+    )
+    vectorizer = CountVectorizer(analyzer=list, vocabulary=vocabulary, binary=True)
+    matrices = {name: vectorizer.transform(source.terms) for name, source in sources.items()}
+    is_word = np.array([term.startswith(WORD_PREFIXES) for term in vocabulary])
+    scale, bias = np.where(is_word, WORD_SCALE, CUE_SCALE), vocabulary.index(BIAS)
 
-    counts = [Counter(term for found in source.terms for term in found) for source in human + declared]
-    total = sum(counts, Counter())
-    usable = sorted(term for term in total if total[term] >= 5 and term not in STATED)
-    structure = [term for term in usable if not term.startswith(WORD_PREFIXES)]
-    # A word that few projects use is jargon, and says nothing about the next project.
-    words = [t for t in usable if t.startswith(WORD_PREFIXES) and sum(count[t] >= 2 for count in counts) >= 4]
-    weights, by_authors = fit(structure + words)
-    words.sort(key=lambda term: -(weights[term] ** 2 + by_authors[term] ** 2) * total[term] ** 0.5)
-    weights, by_authors = fit(structure + words[:WORDS_KEPT])
-    for term, leaning in LEANINGS.items():
-        weights[term] += leaning
-    return {term: (round(weights[term], 2), round(by_authors[term], 2)) for term in sorted(weights)}
+    weights, _ = fit_weights(sources, matrices, np.zeros(len(scale)), scale)
+    importance = is_word * weights**2 * np.sqrt([total[term] for term in vocabulary])
+    scale[is_word & (importance < np.sort(importance)[-WORDS_KEPT])] = 0
+    weights, intercepts = fit_weights(sources, matrices, np.zeros(len(scale)), scale)
+    weights[bias] += np.mean([intercepts[name] for name in sources if name in TYPED]) + LEAN
+
+    students = {name: source for name, source in sources.items() if name in STUDENT_LABELLED}
+    literal, intercepts = fit_weights(students, matrices, weights / 3, scale)
+    literal[bias] += np.mean(list(intercepts.values()))
+
+    table = {term: (weights[n], literal[n]) for n, term in enumerate(vocabulary) if scale[n]}
+    table |= {term: (weight, 0.0) for term, weight in SILENCE.items()}
+    table |= {term: (weight, weight) for term, weight in rules.WEIGHTS.items()}
+    table |= {rules.REVERT: (rules.WEIGHTS[rules.REVERT], 0.0)}  # It does not say "fix".
+    return {term: (round(table[term][0], 2), round(table[term][1], 2)) for term in sorted(table)}
 
 
-def main() -> None:
-    table = fit_table([human_source(name) for name in HUMAN_LABELLED], declared_sources())
+def write_table(table: Mapping[str, tuple[float, float]]) -> None:
     header = [
         "The log-odds that a commit is a fix are the sum of its terms' weights. Words are shown as stems.",
-        "With cites:ticket, they are the sum of the declared column if that is higher.",
         "Rebuild with: python -m benchmarks.fit_fix_prior",
         "",
-        "weight: fitted on libMesh and LAMMPS commits that graduate students labelled for Tu, Yu and Menzies",
-        "(arXiv 1905.01719; github.com/sillywalk/defect-prediction, GPL-3.0), starting from the next column.",
-        "declared: fitted on the Conventional Commits types and Fixes: trailers of",
-        *(f"  {name} ({licence})" for name, (licence, _, _) in (CONVENTIONAL | WITH_TRAILERS).items()),
-        "Set by rule: declared:*, closes-issue:* and cites:ticket-with-symptom. Moved by rule:",
-        "  " + ", ".join(f"{term} {leaning:+}" for term, leaning in LEANINGS.items()),
+        "weight: fitted on the students' labels below, and on the declared types and Fixes: lines of",
+        *(f"  {name} ({licence})" for name, (licence, _, _) in (TYPED | WITH_TRAILERS).items()),
+        "literal: fitted on libMesh and LAMMPS commits that graduate students labelled for Tu, Yu and",
+        "Menzies (arXiv 1905.01719; github.com/sillywalk/defect-prediction, GPL-3.0). Only answers use it.",
+        "Set by rule: declared:*, title:*, closes-issue:*, upkeep:*, silent:* and subject:empty.",
+        f"The bias includes a lean of {LEAN:+}.",
         "",
-        "term\tweight\tdeclared",
+        "term\tweight\tliteral",
     ]
     lines = [f"# {line}".rstrip() for line in header]
-    lines += [f"{term}\t{weight:+.2f}\t{declared:+.2f}" for term, (weight, declared) in table.items()]
+    lines += [f"{term}\t{weight:+.2f}\t{literal:+.2f}" for term, (weight, literal) in table.items()]
     SHIPPED.write_text("\n".join(lines) + "\n", "utf-8")
     print(f"Wrote {len(table)} terms to {SHIPPED}")
 
 
 if __name__ == "__main__":
-    main()
+    write_table(fit_table({name: as_source(read_source(name)) for name in SOURCES}))

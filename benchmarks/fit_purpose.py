@@ -13,7 +13,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.common import CHECKOUT, clone
-from models.message import declaration
+from models.declarations import declaration
 from models.topics.purpose import WEIGHTS_FILE, clues
 from models.topics.tags import Tagger
 

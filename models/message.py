@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from models.declarations import Declaration, declaration
+
 # What a message says about itself comes first. Reading no further also bounds the cost of a pasted log.
 SUBJECT_LIMIT = 300
 BODY_LIMIT = 800
@@ -14,29 +16,6 @@ _BOOKKEEPING = re.compile(
 )
 _ADDRESS = re.compile(r"://\S+")
 _SCHEME = re.compile(r"\b[a-z]{3,7}://")
-_CONVENTIONAL = re.compile(r"([a-z]+)(?:\(([^()]*)\))?!?: *|\[([a-z]+)\]:? *", re.IGNORECASE)
-
-# Conventional Commits types, with the spellings of NumPy's and Odoo's older conventions.
-_SPELLINGS = {
-    "fix": "fix bug bugfix hotfix",
-    "feat": "feat feature enh add",
-    "docs": "docs doc documentation",
-    "test": "test tests tst",
-    "build": "build bld deps",
-    "ci": "ci",
-    "style": "style sty lint",
-    "refactor": "refactor ref cleanup",
-    "perf": "perf",
-    "chore": "chore maint mnt release rel",
-    "revert": "revert rev",
-}
-_TYPES = {spelling: name for name, spellings in _SPELLINGS.items() for spelling in spellings.split()}
-
-
-class Declaration(NamedTuple):
-    type: str
-    scope: str
-    description: str
 
 
 class Message(NamedTuple):
@@ -55,14 +34,6 @@ def parse_message(message: str) -> Message:
     body = _BOOKKEEPING.sub("", rest[:BODY_LIMIT])
     subject = _without_addresses(subject).strip()
     return Message(subject, _without_addresses(body).strip(), declaration(subject))
-
-
-def declaration(subject: str) -> Declaration | None:
-    """What a subject such as `fix(parser): ...`, `BUG: ...` or `[FIX] ...` declares itself to be."""
-    match = _CONVENTIONAL.match(subject)
-    if match and (name := _TYPES.get((match[1] or match[3]).lower())):
-        return Declaration(name, match[2] or "", subject[match.end() :])
-    return None
 
 
 def _without_addresses(text: str) -> str:

@@ -26,6 +26,9 @@ _TRAILER = re.compile(
     rf"^[ \t]*(?:fixe[sd]|(?:regressed|introduced|caused)-by):?[ \t]+(?:commit:?\s+)?{_SHA}{_QUOTED_SUBJECT}",
     re.MULTILINE | re.IGNORECASE,
 )
+_TRAILER_HINT = re.compile(
+    r"\n[ \t]*(?i:fixe[sd]|regressed-|introduced-|caused-)"
+)  # Far quicker to rule out.
 _PROSE = re.compile(
     rf"{_CAUSE}:?\s+(?:the\s+)?(?:commit:?\s+)?[`(\[]?(?:{_SHA}|{_PULL}){_QUOTED_SUBJECT}", re.IGNORECASE
 )
@@ -104,6 +107,11 @@ def named_causes(message: str) -> list[Mention]:
         if any(map(lowered.__contains__, words))
         for found in pattern.finditer(message)
     ]
+
+
+def has_cause_trailer(message: str) -> bool:
+    """As in `Fixes: <sha>`, which declares a fix. Prose may name a commit for other reasons."""
+    return bool(_TRAILER_HINT.search(message) and _TRAILER.search(message))
 
 
 def reverted(message: str) -> list[Mention]:

@@ -72,7 +72,7 @@ class Pipeline:
         # Which commits are fixes.
         self.answers = incremental("answers", partial(match_answers, project.clone), history, log)
         self.terms = derived(add_hints, history, own_terms, self.hints)
-        fix_model = stage("fix_model", fit_fix_model, self.terms, self.answers)
+        fix_model = incremental("fix_model", fit_fix_model, history, self.terms, self.answers)
         self.labels = stage("fixes", label_commits, fix_model, self.terms, self.answers)
         self.progress = stage("progress", label_progress, self.terms, self.labels)
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from bot.analysis.answers.recording import record_answers
 from bot.analysis.labels.progress import found_share
-from bot.analysis.labels.questions import Question, open_to_questions, questions
+from bot.analysis.labels.questions import Question, newest_question, open_to_questions
 from bot.analysis.pipeline import retrain
 from bot.project.project import Project
 from bot.store.answers import Verdict
@@ -19,7 +19,7 @@ class Session:
         self.snapshot = retrain(project)
 
     def next_question(self) -> Question | None:
-        return next(iter(questions(self.snapshot, 1, keep_going=self._keep_going)), None)
+        return newest_question(self.snapshot, self._keep_going)
 
     @property
     def farewell(self) -> str:

@@ -16,7 +16,8 @@ from bot.history.records import Commit
 from bot.project.config import ConfigError, RepoConfig
 from bot.store.answers import Answer, Verdict
 from bot.store.repositories import Repository
-from models.fixes.prior import Encoded, shipped_prior
+from models.fixes.encoded import Encoded
+from models.fixes.prior import shipped_prior
 from models.odds import sigmoid
 from models.risk.outcomes import LinkArrays
 from models.risk.walk import Walk
@@ -46,7 +47,7 @@ class Snapshot:
 
     def fix_probabilities(self, commits: Sequence[Commit]) -> np.ndarray:
         """For commits that have landed or not. An answer overrides the model."""
-        terms = encode_commits(self.history, self.hints, commits)
+        terms = encode_commits(self.history, self.terms, self.hints, commits)
         chances = sigmoid(self.labels.correction.logits(shipped_prior(), terms))
         for index, answer in enumerate(self.answers_about(commits)):
             if answer and answer.verdict != Verdict.SKIP:

@@ -14,7 +14,7 @@ from bot.files import exclusive, write_atomically
 
 SIGNATURE_BYTES = 32
 # Raise it whenever a stored model would come out differently, or a class inside one is moved or changed.
-MODELS_VERSION = 4
+MODELS_VERSION = 5
 
 
 class ModelFiles:

@@ -55,6 +55,7 @@ class Asked(msgspec.Struct, frozen=True):
     pull: int = 0  # The pull request, if the question is about one as a whole.
     base: str = ""
     is_known_fix: bool = False  # Declared or answered, so the check only shows what follows from that.
+    facts: str = ""  # Its date and size.
 
 
 @dataclass(frozen=True)

@@ -41,11 +41,19 @@ def read_prior(path: Path) -> Prior:
         ) from error
 
 
-def _diff(row: Row, kinds: FileKinds) -> Diff | None:
-    if not (row.get("lines_added") and row.get("lines_deleted") and "paths" in row):
-        return None
+def path_diff(added: int, deleted: int, paths: list[str], kinds: FileKinds) -> Diff:
+    found = [kinds.of(path, False) for path in paths]
     return Diff(
-        row.count_in("lines_added"),
-        row.count_in("lines_deleted"),
-        [kinds.of(path, False).name.lower() for path in row["paths"].split("|") if path],
+        added, deleted, paths, [kind.name.lower() for kind in found], any(k.is_product for k in found)
     )
+
+
+def _diff(row: Row, kinds: FileKinds) -> Diff | None:
+    paths = [path for path in (row.get("paths") or "").split("|") if path]
+    if not paths:
+        return None
+    if row.get("lines_added") and row.get("lines_deleted"):
+        return path_diff(row.count_in("lines_added"), row.count_in("lines_deleted"), paths, kinds)
+    # Without their sizes, paths still tell what is no change to the product.
+    unsized = path_diff(0, 0, paths, kinds)
+    return None if unsized.changes_product else unsized

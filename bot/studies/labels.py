@@ -66,7 +66,7 @@ def make_labeller(
     if method == "paper":
         return PaperLabeller(messages, PaperParameters(**paper_parameters), seed)
     prior = prior or shipped_prior()
-    return DefaultLabeller(prior, prior.matrix(prior.encode(examples)))
+    return DefaultLabeller(prior, prior.encode(examples))
 
 
 def study_labeller(labeller: Labeller, labelled: LabelledCommits, budget: int, stops: bool) -> LabelStudy:

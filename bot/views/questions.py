@@ -2,6 +2,7 @@
 
 import shutil
 import textwrap
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,7 +18,15 @@ _MESSAGE_LINES = 12
 _PATHS = 6
 _LINE_WIDTH = 200
 _SUBJECT_WIDTH = 65  # What a terminal has left after the chance and the id.
+_LAST_DATE = 253_402_300_799  # The end of the year 9999. A commit can claim any date.
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+
+
+def question_facts(question: Question) -> str:
+    """Its date and size."""
+    day = time.gmtime(min(max(question.date, 0), _LAST_DATE))
+    size = f"{counted(len(question.paths), 'file')} · +{question.added:,} −{question.deleted:,}"  # noqa: RUF001
+    return f"{day.tm_mday} {time.strftime('%b %Y', day)} · {size}"
 
 
 def questions_text(questions: Sequence[Question]) -> str:
@@ -28,13 +37,15 @@ def questions_text(questions: Sequence[Question]) -> str:
 
 def questions_markdown(questions: Sequence[Question], commit_url: CommitUrl = None) -> str:
     return "\n".join(
-        f"- {commit_link(q.sha, commit_url)} {code_span(q.subject, 80)} {q.why}" for q in questions
+        f"- {commit_link(q.sha, commit_url)} {code_span(q.subject, 80)} ({question_facts(q)}) {q.why}"
+        for q in questions
     )
 
 
 def questions_json(questions: Sequence[Question]) -> list[dict[str, Any]]:
     return [
         {"sha": q.sha, "subject": q.subject, "probability": round(q.probability, 6), "why": q.why}
+        | {"paths": q.paths, "lines_added": q.added, "lines_deleted": q.deleted}
         for q in questions
     ]
 
@@ -46,12 +57,13 @@ def question_card(question: Question) -> str:
     subject = plain(question.subject, _LINE_WIDTH) or "(no message)"
     lines = [
         f"{click.style(question.sha[:7], fg='yellow')}  {click.style(subject, bold=True)}",
+        click.style(f"  {question_facts(question)}", dim=True),
         *(f"  {line}" for line in _first(body, _MESSAGE_LINES, len(body), "lines")),
         *(
             click.style(f"  {path}", fg="cyan")
             for path in _first(paths, _PATHS, len(question.paths), "files")
         ),
-        click.style(textwrap.fill(question.why, shutil.get_terminal_size().columns), dim=True),
+        click.style(textwrap.fill(plain(question.why, 300), shutil.get_terminal_size().columns), dim=True),
     ]
     return "\n".join(lines)
 

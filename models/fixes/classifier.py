@@ -9,7 +9,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from models.fixes.correction import TERM_SCALE, Correction, starting_point
-from models.fixes.prior import Prior, shipped_prior
+from models.fixes.habits import Habits
+from models.fixes.prior import LEAN, Prior, shipped_prior
 from models.logistic import PriorLogisticRegression
 from models.odds import sigmoid
 
@@ -20,21 +21,21 @@ class FixClassifier(ClassifierMixin, BaseEstimator):
     `X` is from `Prior.matrix`, and may have no rows. Without a `prior`, the shipped one is used.
     """
 
-    def __init__(self, prior: Prior | None = None, noun_discount: float = 0.0) -> None:
+    def __init__(self, prior: Prior | None = None, habits: Habits | None = None) -> None:
         self.prior = prior
-        self.noun_discount = noun_discount
+        self.habits = habits
 
     def fit(self, X: csr_array, y: ArrayLike) -> Self:
         prior, columns = self.prior or shipped_prior(), np.unique(X.indices)
-        offset, tendencies = starting_point(prior, X, self.noun_discount)
+        habits = self.habits or Habits()
+        offset, tendencies = starting_point(prior, X, habits)
         # Sizes keep the prior's weights: every commit has some, so a few answers would move many for nothing.
         scale = np.r_[np.where(prior.is_size[columns], 0, TERM_SCALE), np.ones(tendencies.shape[1])]
         design = hstack([X[:, columns], csr_array(tendencies)], format="csr")
-        regression = PriorLogisticRegression(prior_scale=scale).fit(design, y, offset=offset)
+        regression = PriorLogisticRegression(prior_scale=scale).fit(design, y, offset=offset - LEAN)
         self.classes_ = regression.classes_
-        self.correction_ = Correction(
-            self.noun_discount, columns, *np.split(regression.coef_, [len(columns)])
-        )
+        weights, slopes = np.split(regression.coef_, [len(columns)])
+        self.correction_ = Correction(habits, Habits(columns, weights), slopes)
         return self
 
     def decision_function(self, X: csr_array) -> np.ndarray:

@@ -1,51 +1,39 @@
-"""What a repository's answers add to the prior: the weights that `FixClassifier` learns."""
+"""What a repository adds to the prior: its habits, and what `FixClassifier` learns from its answers."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from models.fixes.prior import Encoded, Prior, rows_with, weight_sums
-from models.fixes.terms import SAYS_FIX
+from models.fixes.encoded import Rows, weight_sums
+from models.fixes.habits import Habits
+from models.fixes.prior import Prior
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
-# Standard deviations of the normal prior: how far a repository may stand from the shipped log-odds.
+# Standard deviations, in log-odds, of the normal prior on how far a repository stands from the shipped table.
 TERM_SCALE = 0.4
-_TENDENCY_SCALES = np.array([0.6, 0.12, 0.35, 0.2])
+TENDENCY_SCALES = np.array([0.6, 0.15, 0.3, 0.3])
 
 
 @dataclass(frozen=True)
 class Correction:
-    noun_discount: float
-    columns: np.ndarray
-    weights: np.ndarray
-    slopes: np.ndarray  # For the tendencies.
+    habits: Habits = field(default_factory=Habits)
+    answered: Habits = field(default_factory=Habits)
+    slopes: np.ndarray = field(default_factory=lambda: np.zeros_like(TENDENCY_SCALES))  # Of the tendencies.
 
-    def logits(self, prior: Prior, rows: "Encoded | csr_array") -> np.ndarray:
-        weights = np.zeros_like(prior.weights)
-        weights[self.columns] = self.weights
-        start, tendencies = starting_point(prior, rows, self.noun_discount)
-        return start + weight_sums(rows, weights) + tendencies @ self.slopes
-
-
-def starting_point(
-    prior: Prior, rows: "Encoded | csr_array", noun_discount: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """The log-odds with no answers, and their tendencies."""
-    logits, declared = prior.logits(rows)
-    tendencies = _tendencies(logits, declared)
-    logits[rows_with(rows, prior.column(SAYS_FIX))] -= noun_discount
-    return logits, tendencies
+    def logits(self, prior: Prior, rows: Rows) -> np.ndarray:
+        if not len(self.answered.columns):
+            return prior.ruled(rows, weight_sums(rows, self.habits.added_to(prior.weights)))
+        start, tendencies = starting_point(prior, rows, self.habits)
+        moves = weight_sums(rows, self.answered.added_to(np.zeros_like(prior.weights)))
+        return prior.ruled(rows, start + moves + tendencies @ self.slopes)
 
 
-def _tendencies(logits: np.ndarray, declared: np.ndarray) -> np.ndarray:
-    """Ways for many labels to move at once, which a few answers are enough to learn.
+def starting_point(prior: Prior, rows: Rows, habits: Habits) -> tuple[np.ndarray, np.ndarray]:
+    """The log-odds with no answers, and the ways for many of them to move at once.
 
-    There may be more fixes or fewer, and the prior may be too sure or too timid. And some people count only
-    what calls itself a fix, while others side with authors, who count "Handle null" but not "Fix tests".
+    A few answers are enough to learn those tendencies. There may be more fixes or fewer, and the prior may be
+    too sure or too timid. And some people count what calls itself a fix, but not "Handle empty input".
     """
-    gap = declared - logits
+    logits = weight_sums(rows, habits.added_to(prior.weights))
+    gap = weight_sums(rows, prior.literal) - logits
     columns = [np.ones(len(logits)), logits, np.maximum(gap, 0), np.minimum(gap, 0)]
-    return np.column_stack(columns) * _TENDENCY_SCALES
+    return logits, np.column_stack(columns) * TENDENCY_SCALES

@@ -1,76 +1,48 @@
-"""The default method: a shipped prior, corrected by a repository's answers."""
+"""The default method, for replays: the shipped prior, a repository's habits, and then its answers."""
 
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from models.fixes.classifier import FixClassifier
-from models.fixes.prior import Prior
-from models.fixes.selection import Selector
+from models.fixes.encoded import Encoded
+from models.fixes.fitted import fit_correction, fit_habits, has_settled
+from models.fixes.prior import LEAN, Prior, is_unsure
+from models.fixes.selection import Selector, is_askable
 from models.odds import sigmoid
-
-# The model has settled once a run of answers, this many of them telling, has changed almost no other label.
-_SETTLING_ANSWERS = 40
-_SETTLED_SHARE = 0.01  # Of the fixes.
-_TELLING_SURPRISE = 0.2
 
 
 class DefaultLabeller:
-    def __init__(
-        self,
-        prior: Prior,
-        rows: csr_array,
-        answers: Mapping[int, bool] = {},
-        known: FixClassifier | None = None,
-    ) -> None:
-        """`answers` run from the oldest. `known` saves fitting to them again."""
-        self.prior, self.rows = prior, rows
-        self._noun_discount = known.noun_discount if known else prior.noun_discount(rows)
-        self.learn(answers, known)
+    def __init__(self, prior: Prior, rows: Encoded, answers: Mapping[int, bool] = {}) -> None:
+        self._prior, self._rows, self._matrix = prior, rows, prior.matrix(rows)
+        self._habits, self._is_askable = fit_habits(prior, rows), is_askable(prior, rows)
+        self.learn(answers)
 
-    def learn(self, answers: Mapping[int, bool], known: FixClassifier | None = None) -> None:
-        self._answers, self.answered = answers, np.fromiter(answers, int)
-        self._is_fix = np.fromiter(answers.values(), float)
-        self.classifier = known or self._fit(np.ones(len(answers), bool))
-        self.logits = self.classifier.decision_function(self.rows)
-        self.probabilities = sigmoid(self.logits)
-        self.probabilities[self.answered] = self._is_fix
+    def learn(self, answers: Mapping[int, bool]) -> None:
+        self._answers = answers
+        self._correction = fit_correction(self._prior, self._rows, self._habits, answers)
+        self._logits = self._correction.logits(self._prior, self._rows)
+        self.probabilities = sigmoid(self._logits)
+        self.probabilities[list(answers)] = list(answers.values())
 
     @property
     def batch_size(self) -> int:
         """One at a time, as in the terminal, until a single answer is a negligible part of them all."""
-        return max(1, len(self.answered) // 100)
+        return max(1, len(self._answers) // 100)
 
     @property
     def estimated_fixes(self) -> float:
-        return float(self.probabilities.sum())
+        unanswered = np.delete(self._logits, list(self._answers))
+        return float(sigmoid(unanswered - LEAN).sum() + sum(self._answers.values()))
 
     @property
     def is_finished(self) -> bool:
-        unanswered = np.delete(np.arange(len(self.logits)), self.answered)
-        return not len(self.selector().worth_asking(unanswered)) or self.has_settled
+        in_doubt = np.delete(self._is_askable & is_unsure(self._logits), list(self._answers))
+        return not in_doubt.any() or self.has_settled
 
     @property
     def has_settled(self) -> bool:
-        surprise = np.abs(self._is_fix - sigmoid(self.logits[self.answered]))
-        telling = np.flatnonzero(surprise >= _TELLING_SURPRISE)
-        if len(telling) < 2 * _SETTLING_ANSWERS:
-            return False
-        earlier = self.logits_without(self.answered[telling[-_SETTLING_ANSWERS] :])
-        moved = np.delete((earlier >= 0) != (self.logits >= 0), self.answered)
-        return bool(moved.sum() <= _SETTLED_SHARE * self.estimated_fixes)
-
-    def logits_without(self, answered: np.ndarray) -> np.ndarray:
-        """What the model would say had these rows not been answered."""
-        return self._fit(~np.isin(self.answered, answered)).decision_function(self.rows)
+        return has_settled(self._prior, self._rows, self._correction, self._answers)
 
     def choose(self, candidates: np.ndarray, count: int) -> list[int]:
-        return [choice.row for choice in self.selector().choose(candidates, count)]
-
-    def selector(self) -> Selector:
-        return Selector(self.prior, self.rows, self.logits, self._answers)
-
-    def _fit(self, is_used: np.ndarray) -> FixClassifier:
-        classifier = FixClassifier(self.prior, self._noun_discount)
-        return classifier.fit(self.rows[self.answered[is_used]], self._is_fix[is_used])
+        selector = Selector(self._prior, self._matrix, self._logits, self._answers)
+        return selector.choose(candidates[self._is_askable[candidates]], count)

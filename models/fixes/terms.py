@@ -1,233 +1,209 @@
-"""A commit as a set of readable terms, such as `opens:fix`, `word:null pointer` or `touches:documentation`.
+"""A commit as a set of readable terms, such as `opens:fix`, `word:null pointer` or `deleted:up-to-8`.
 
-Most terms name a cue, which is a group of words from cues.toml, and where it stands in the message.
+Most terms name a cue, which is a group of words from cues.toml, and where it stands in the message. They read
+the message without its declaration, so that commits that declare a type can teach about those that do not.
 """
 
 import re
-import string
-import tomllib
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain, pairwise
-from pathlib import Path
 from typing import NamedTuple
 
-from models.message import declaration, parse_message
-from models.references import cites_ticket, closings, pull_request_number
-from models.text import stem, words
+from models.fixes import rules
+from models.fixes.cues import CUES, UNCLEAR_FIX, body_cues, body_words, phrases, stems, subject_cues
+from models.message import parse_message
+from models.references import cites_ticket, closings, named_causes, pull_request_number
 
 BIAS = "bias"
+SAYS_FIX = "says:fix"
+# The subject does not say "fix" or "bug". How much that tells depends on what the commit is: a whole pull
+# request and a patch sent for review are finished changes, and anything else may be one step of a day's work.
+SILENT_PULL_REQUEST, SILENT_PATCH, SILENT_STEP = "silent:pull-request", "silent:patch", "silent:step"
+NO_SUBJECT = "subject:empty"
+BUILD_ONLY = "touches:no-code-file"
+MERGED = "landed:by-merge"
+MARKS = (SAYS_FIX, SILENT_PULL_REQUEST, SILENT_PATCH, SILENT_STEP, NO_SUBJECT, BUILD_ONLY, MERGED)
 WORD_PREFIXES = ("word:", "first:")
-SIZE_PREFIXES = ("words:", "lines:", "files:")
-SAYS_FIX = "says:fix"  # "fix" or "fixes", which some projects use as a noun.
-CITES_TICKET = "cites:ticket"
-NAMES_FIX = "names:fix"  # In an identifier, as in fix_wall.cpp.
+SIZE_PREFIXES = ("subject-words:", "body-words:", "deleted:", "files:", "tested:", "untested:")
+PLAINLY_FIXING = frozenset({"bugfix", "fix", "bug"})
 
-_CUES = {
-    " ".join(map(stem, phrase.split("-"))): cue
-    for cue, phrases in tomllib.loads(Path(__file__).with_name("cues.toml").read_text("utf-8")).items()
-    for phrase in phrases.split()
-}
-# Bodies are most of the text and only their cues matter, so they are looked up without stemming.
-_CUE_STEMS = {
-    form: root
-    for root in _CUES
-    for ending in ("", "e", "s", "es", "ed", "ing", "y", "ies", "ied", f"{root[-1]}ed", f"{root[-1]}ing")
-    if stem(form := root + ending) == root
-}
-_PUNCTUATION_TO_SPACE = {ord(mark): " " for mark in string.punctuation if mark not in "_'"}
-_UNCLEAR_FIX = "unclear-fix"
-_PLAINLY_FIXING = ("bugfix", "fix", "bug")
-_STRONGEST_FIRST = (
-    *_PLAINLY_FIXING,
-    _UNCLEAR_FIX,
-    "crash",
-    "correct",
-    "resolve",
-    "wrong",
-    "problem",
-    "error",
-)
-
-_COMPONENTS = re.compile(r"(?:\[[^\]]*\]:? *|[A-Z]+-\d+:? +|[\w./,+()-]+: +)*")
-_IDENTIFIER = re.compile(r"\b[^\W_]*_\w*")
-_FIX_AS_VERB = re.compile(
-    r"(?:^\W*|[.,;:] |\b(?:to|and|this|also|should|small|minor|quick) )fix(?:es)?\b"
-    r"|\bfix(?:ed|ing|es)\b|\bfix(?: (?:for|an?|the|in|to|of)\b|[.,;:!)]| *$| *\(?#)",
-    re.IGNORECASE | re.MULTILINE,
-)
-_FIXED_AS_ADJECTIVE = re.compile(
-    r"\b(?:(?:a|the|of|for|with|use) fixed\b|fixed[- ](?=size|point|width|length))"
-)
-_NAMES_INTRODUCER = re.compile(r"\nFixes: *(?:commit )?[0-9a-f]{7}")
-_SYMPTOMS = ("crash", "wrong", "failure", "missing", "complaint", "guard")
+_STRONGEST_FIRST = ("bugfix", "fix", "bug", UNCLEAR_FIX, "crash", "correct", "resolve", "wrong", "problem")
+_SYMPTOMS = frozenset({"crash", "wrong", "failure", "missing", "complaint", "guard", "error"})
+_COMPONENTS = re.compile(r"(?:\[[^\]]*\]:? *|[A-Z]+-\d+[:.]? +(?:- )?|[\w./,+()-]+: +)*")
 _LIST_ITEM = re.compile(r"^[*-] ", re.MULTILINE)
 _REVERTED = re.compile(r'(?<=^Revert) ".*')
+_MAY_NAME_CAUSE = ("add", "symptom", "wrong", "crash")
+_PATHS_READ = 20
+_CHANGE_LOG = re.compile(r"change|news|release|history", re.IGNORECASE)
+_REPORTED = re.compile(r"\n(?:Reported-|Bugzilla|Coverity|Closes-Bug|C[cC]: *<?stable)")
 
-_WORD_STEPS = (3, 8, 20, 50)
-_LINE_STEPS = (0, 2, 6, 20, 60, 200, 1000)
-_FILE_STEPS = (1, 3, 10)
 
-_HINTS = {
-    "bug": {"bug", "bugfix", "defect", "regression", "crash", "fix"},
-    "feature": {"feature", "enhancement", "feat"},
-    "upkeep": {"documentation", "docs", "refactor", "refactoring", "chore", "dependencies", "cleanup"},
+def _steps(name: str, *limits: float) -> tuple[tuple[float, ...], list[str]]:
+    return limits, [*(f"{name}:up-to-{limit}" for limit in limits), f"{name}:over-{limits[-1]}"]
+
+
+_LINES = (0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 1000)
+_STEPS = {
+    "subject-words": _steps("subject-words", 2, 4, 6, 9, 13),
+    "body-words": _steps("body-words", 0, 5, 15, 30, 60),
+    "deleted": _steps("deleted", *_LINES),
+    "files": _steps("files", 1, 2, 3, 5, 10),
+    **{
+        f"{tested}:{name}": _steps(f"{tested}:{name}", *limits)
+        for tested in ("tested", "untested")
+        for name, limits in {
+            "added": _LINES,
+            "added-share": (0.1, 0.3, 0.49, 0.51, 0.7, 0.9, 0.999),
+            "code-files": (0, 1, 2, 3, 5, 10),
+        }.items()
+    },
 }
 
 
 class Diff(NamedTuple):
     added: int
     deleted: int
-    kinds: list[str]  # Of each file: production, test, documentation, build, vendored or generated.
+    paths: Sequence[str]
+    kinds: Sequence[str]  # Of each path: production, test, documentation, build, vendored, generated or data.
+    changes_product: bool
+    changes_code: bool = True  # More than comments, spacing and the order of lines, as far as is known.
 
 
 class Example(NamedTuple):
     message: str
     diff: Diff | None = None
+    bot: str = ""  # The author's name, if that is a program.
 
 
-def terms(example: Example) -> set[str]:
-    return {BIAS, *_message_terms(example.message), *(_diff_terms(example.diff) if example.diff else ())}
-
-
-def hint_terms(labels: Iterable[str]) -> set[str]:
-    """From the labels or type of the issue or pull request that a commit closes."""
-    spellings = [set(words(label)) for label in labels]
-    affirmed = set(
-        chain.from_iterable(label for label in spellings if label.isdisjoint({"not", "no", "won't"}))
-    )
-    return {f"closes-issue:{kind}" for kind, names in _HINTS.items() if names & affirmed}
-
-
-def cue_words(message: str) -> list[str]:
-    """The words of the subject that the model pays most attention to, as written."""
-    spoken = words(_IDENTIFIER.sub(" ", parse_message(message).subject))
-    return list(dict.fromkeys(word for word in spoken if stem(word) in _CUES))
-
-
-def _message_terms(message: str) -> list[str]:
-    subject, body, declared = parse_message(message)
-    subject = _REVERTED.sub("", subject)  # The quoted subject describes another commit.
-    found = [f"declared:{declared.type}"] if declared else []
-    if _NAMES_INTRODUCER.search(message):
-        found.append("declared:introducer")
-    if declared and declared.type == "fix":
-        subject = f"{declared.scope}: {declared.description}"
-        if scope := declaration(f"{declared.scope}:"):  # As in fix(docs).
-            found.append(f"declared:{scope.type}")
-    is_declared_fix = "declared:fix" in found or "declared:introducer" in found
-    found += _wording_terms(subject, body, is_declared_fix)
-    if is_declared_fix:
-        return found
-    found += _fix_terms(subject, body, adds="opens:add" in found)
-    if "refers:fixes" in found or "refers:closes" in found or cites_ticket(f"{subject}\n{body}"):
-        has_symptom = any(f"subject:{cue}" in found for cue in _SYMPTOMS)
-        found += [CITES_TICKET, "cites:ticket-with-symptom"] if has_symptom else [CITES_TICKET]
+def terms(example: Example) -> list[str]:
+    """A term may come more than once."""
+    text, diff, bot = example
+    message = subject, body, declared = parse_message(text)
+    is_whole = "(#" in subject and bool(pull_request_number(subject))
+    if declared:
+        subject = declared.description
+    elif subject.startswith("Revert"):
+        subject = _REVERTED.sub("", subject)  # The quoted subject describes another commit.
+    found, cues = _subject_terms(subject)
+    found += _body_terms(subject, body, cues, is_whole)
+    found.append(BIAS)
+    if cues.isdisjoint(PLAINLY_FIXING) and not declared:
+        found.append(SILENT_PULL_REQUEST if is_whole else SILENT_PATCH if "-by: " in text else SILENT_STEP)
+    if _REPORTED.search(text):
+        found.append("cites:report")
+    found += rules.message_rules(text, message, cues, bot)
+    if not diff:
+        found.append("diff:unknown")
+    elif not diff.changes_product:
+        found.append(rules.NO_PRODUCT)
+    else:
+        found += _diff_terms(diff)
+        if not diff.changes_code:
+            found.append(rules.no_code_rule(cues))
     return found
 
 
-def _wording_terms(subject: str, body: str, is_declared_fix: bool) -> list[str]:
-    stems, first = _stems(subject), _first_stem(subject)
-    phrases = [*stems, *map(" ".join, pairwise(stems))]
-    # No source shows the model a declaration, so a declared fix is read as if it opened with "Fix".
-    opening = "fix" if is_declared_fix else _CUES.get(" ".join(stems[:2]), _CUES.get(first, "other"))
-    cues = _subject_cues(subject, phrases, opening)
-    body_words = body.lower().translate(_PUNCTUATION_TO_SPACE).split()
-    body_cues = _cues(body, {_CUE_STEMS[word] for word in _CUE_STEMS.keys() & body_words}) - cues
-    # A squashed pull request lists its review rounds, whose fixes never reached the main line as bugs.
-    is_squash = pull_request_number(subject) and _LIST_ITEM.search(body)
-    return [
-        f"first:{first}" if stems else "subject:empty",
+def opening_cue(subject: str) -> str:
+    """The cue that a subject opens with, after any component, or "other"."""
+    written = stems(subject)
+    return _opening(written, _first_word(subject, written)) if written else "other"
+
+
+def _opening(written: list[str], start: int) -> str:
+    return CUES.get(" ".join(written[start : start + 2])) or CUES.get(written[start], "other")
+
+
+def _subject_terms(subject: str) -> tuple[list[str], set[str]]:
+    written = stems(subject)
+    if not written:
+        return [NO_SUBJECT], set()
+    said, start = phrases(written), _first_word(subject, written)
+    cues = subject_cues(subject, said)
+    opening = _opening(written, start)
+    if opening == "fix":
+        cues = cues - {UNCLEAR_FIX} | {"fix"}
+    elif opening in ("add", "update", "tidy") and UNCLEAR_FIX in cues:
+        cues = cues - {UNCLEAR_FIX} | {"fix-as-object"}
+    if "layout" in cues and all(word in CUES for word in written[start:]):
+        cues.add("lint")  # "Fix formatting" is, and "Fix date formatting" is not.
+    found = [
+        f"first:{written[start]}",
         f"opens:{opening}",
         f"strongest:{_strongest(cues)}",
-        _step("words", len(stems) + len(body_words), _WORD_STEPS),
-        *[f"word:{phrase}" for phrase in phrases if phrase != "fix"],
-        *[f"subject:{cue}" for cue in cues],
-        *[f"{'squashed' if is_squash else 'body'}:{cue}" for cue in body_cues],
-        *_context_terms(opening, cues, set() if is_squash else body_cues),
+        _step("subject-words", len(written)),
+        *["word:" + phrase for phrase in said],
+        *["subject:" + cue for cue in cues],
     ]
+    if not cues.isdisjoint(PLAINLY_FIXING):
+        found += [SAYS_FIX, *["fixes-what:" + cue for cue in cues]]
+    elif "crash" in cues and opening in ("guard", "resolve", "correct"):
+        found.append("strongest:averted-crash")
+    return found, cues
 
 
-def _subject_cues(subject: str, phrases: list[str], opening: str) -> set[str]:
-    cues = _cues(subject, phrases)
-    if opening == "fix":
-        return cues - {_UNCLEAR_FIX} | {"fix"}
-    if opening in ("add", "update", "tidy") and _UNCLEAR_FIX in cues:
-        return cues - {_UNCLEAR_FIX} | {"fix-as-object"}
-    return cues
+def _first_word(subject: str, written: list[str]) -> int:
+    """After any `component:` or `[TICKET-1]`, unless that is itself a cue, as in `Bugfix, parser: ...`."""
+    components = _COMPONENTS.match(subject)
+    if not components or not components.end() or CUES.get(written[0]) in PLAINLY_FIXING:
+        return 0
+    after = len(stems(subject[components.end() :]))
+    return max(len(written) - after, 0) if after else 0
 
 
-def _context_terms(opening: str, cues: set[str], body_cues: set[str]) -> list[str]:
-    """What is fixed, where the subject says that something is. Otherwise the body gets a say."""
-    if not cues.isdisjoint(_PLAINLY_FIXING):
-        return [f"fixes-what:{cue}" for cue in cues]
-    if "crash" in cues and opening in ("guard", "resolve", "correct"):
-        return ["strongest:averted-crash"]
-    return [f"strongest-in-body:{_strongest(body_cues)}"]
-
-
-def _fix_terms(subject: str, body: str, adds: bool) -> Iterator[str]:
-    text = f"{subject}\n{body}".lower()
+def _body_terms(subject: str, body: str, cues: set[str], is_whole: bool) -> list[str]:
+    written = body_words(body)
+    found = [_step("body-words", len(written))]
+    if written:
+        # A squashed pull request lists its review rounds, whose fixes never reached the main line as bugs.
+        is_squash = is_whole and _LIST_ITEM.search(body)
+        in_body = body_cues(written) - cues
+        found += [("squashed:" if is_squash else "body:") + cue for cue in in_body]
+        if not is_squash and cues.isdisjoint(PLAINLY_FIXING):
+            found.append(f"strongest-in-body:{_strongest(in_body)}")
+        if not in_body.isdisjoint(_MAY_NAME_CAUSE) and named_causes(body):
+            found.append("cites:cause")
+    text = f"{subject}\n{body}"
     if closes := closings(text):
         # People close feature requests with "Fixes #12" too.
-        yield "refers:fixes" if closes[0].says_fix and not adds else "refers:closes"
-    if "fix_" in text and re.search(r"\bfix_", text):
-        yield NAMES_FIX
-    for form in re.findall(r"\b[Ff]ix(?:e[sd]|ing)?\b", subject):
-        yield f"word:={form}"
-        if form.lower() in ("fix", "fixes"):
-            yield SAYS_FIX
-
-
-def _stems(text: str) -> list[str]:
-    if "fixed" in text:
-        text = _FIXED_AS_ADJECTIVE.sub("constant ", text)
-    chunks = text.split()
-    if len(chunks) == 1:  # Words joined by underscores, not an identifier in a sentence.
-        return list(_chunk_stems(text.replace("_", "-")))
-    return list(chain.from_iterable(map(_chunk_stems, chunks)))
-
-
-@lru_cache(maxsize=100_000)
-def _chunk_stems(chunk: str) -> tuple[str, ...]:
-    """An identifier stays whole, so that `error_code` says nothing about errors."""
-    return (*map(stem, words(_IDENTIFIER.sub(" ", chunk))), *_IDENTIFIER.findall(chunk.lower()))
-
-
-def _first_stem(subject: str) -> str:
-    """After any `component:` or `[TICKET-1]`, unless that is itself a cue, as in `Bugfix: ...`."""
-    components = _COMPONENTS.match(subject)
-    cut = components.end() if components else 0
-    before, after = _stems(subject[:cut]), _stems(subject[cut:])
-    if after and not (before and _CUES.get(before[0]) in _PLAINLY_FIXING):
-        return after[0]
-    return before[0] if before else ""
-
-
-def _cues(text: str, phrases: Collection[str]) -> set[str]:
-    cues = {_CUES[phrase] for phrase in _CUES.keys() & phrases}
-    if "fix" in phrases and not _FIX_AS_VERB.search(text):
-        return cues - {"fix"} | {_UNCLEAR_FIX}
-    return cues
+        found.append("cites:fixes" if closes[0].says_fix and "add" not in cues else "cites:closes")
+    if closes or cites_ticket(text):
+        found.append("cites:ticket" if cues.isdisjoint(_SYMPTOMS) else "cites:ticket-with-symptom")
+    return found
 
 
 def _strongest(cues: set[str]) -> str:
-    return next((cue for cue in _STRONGEST_FIRST if cue in cues), "none")
+    for cue in _STRONGEST_FIRST:
+        if cue in cues:
+            return cue
+    return "none"
 
 
-def _diff_terms(diff: Diff) -> Iterator[str]:
-    yield _step("lines", diff.added + diff.deleted, _LINE_STEPS)
-    yield _step("files", len(diff.kinds), _FILE_STEPS)
-    if bool(diff.added) != bool(diff.deleted):
-        yield "lines:only-added" if diff.added else "lines:only-deleted"
+def _diff_terms(diff: Diff) -> list[str]:
     kinds = set(diff.kinds)
-    if "production" in kinds:
-        yield "touches:production-and-tests" if "test" in kinds else "touches:production"
-    elif kinds:
-        yield f"touches:only-{kinds.pop()}" if len(kinds) == 1 else "touches:no-production"
+    tested = "tested" if "test" in kinds else "untested"
+    found = [
+        _step(tested + ":added", diff.added),
+        _step(tested + ":added-share", diff.added / (diff.added + diff.deleted or 1)),
+        _step(tested + ":code-files", diff.kinds.count("production")),
+        _step("deleted", diff.deleted),
+        _step("files", len(diff.kinds)),
+        *map(_path_term, diff.paths[:_PATHS_READ], diff.kinds),
+    ]
+    return found if "production" in kinds else [*found, BUILD_ONLY]
 
 
-def _step(name: str, value: int, steps: tuple[int, ...]) -> str:
-    index = bisect_left(steps, value)
-    return f"{name}:up-to-{steps[index]}" if index < len(steps) else f"{name}:over-{steps[-1]}"
+@lru_cache(maxsize=50_000)
+def _path_term(path: str, kind: str) -> str:
+    if kind == "production":
+        return "folder:" + path.rpartition("/")[0]
+    if kind == "documentation":
+        return "touches:change-log" if _CHANGE_LOG.search(path) else "touches:documentation"
+    if kind == "build":
+        return "touches:tool-settings" if path.startswith(".") else "touches:build-files"
+    return "touches:" + kind
+
+
+def _step(name: str, value: float) -> str:
+    limits, names = _STEPS[name]
+    return names[bisect_left(limits, value)]

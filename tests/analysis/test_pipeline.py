@@ -63,9 +63,9 @@ def test_reading_a_snapshot_needs_neither_git_nor_the_database(grown, open_proje
     assert assess(snapshot, change).headline
 
 
-def test_the_stored_models_are_scikit_learn_estimators(grown, open_project, settings):
+def test_the_stored_risk_model_is_a_scikit_learn_estimator(grown, open_project, settings):
     project = open_project(grown.path)
     retrain(project)
     files = ModelFiles(project.directory, settings.home / "models.key")
 
-    assert all(isinstance(files.load(name).value, BaseEstimator) for name in ("fix_model", "risk_model"))
+    assert isinstance(files.load("risk_model").value, BaseEstimator)

@@ -5,32 +5,8 @@ import shutil
 
 from bot.store.answers import read_log
 from bot.store.tracked import find_tracked
-from models.fixes.prior import prior_probabilities
-from models.fixes.terms import Example
+from tests.analysis.labels.corpus import unclear_messages
 from tests.repos import Repo
-
-HARD_TO_CALL = [
-    "Fix up the wording of the banner",
-    "Correct rounding",
-    "Typo in the loop bound",
-    "Wrong sign in the gradient",
-    "Work around a compiler problem",
-    "Repair the broken importer",
-    "Solve the issue with locales",
-    "Add a test for the overflow bug",
-    "Fix style, rename helpers and add comments",
-    "Error when the socket closes",
-    "Oops, forgot a header",
-    "Plug memory leak",
-    "Small corrections to the solver",
-    "Resolve crash reporter dependency",
-    "Revert the incorrect default",
-    "Prepare for fixing the scheduler",
-    "Failing checksum on big-endian machines",
-    "Patch the race in the watcher",
-    "Debug output for mistakes",
-    "Add new fixed width option",
-]
 
 
 def copy_of(repo, path):
@@ -40,10 +16,7 @@ def copy_of(repo, path):
 
 
 def commit_unclear(work, count=3, start=0):
-    """Commits that the shipped prior is least sure about, whatever its weights are today."""
-    doubt = abs(prior_probabilities([Example(message) for message in HARD_TO_CALL]) - 0.5)
-    chosen = [HARD_TO_CALL[index] for index in doubt.argsort()[start : start + count]]
-    return [edit(work, message) for message in chosen]
+    return [edit(work, message) for message in unclear_messages()[start : start + count]]
 
 
 def edit(work, message, **identity):

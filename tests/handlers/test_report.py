@@ -4,6 +4,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from bot.worker.schedule import submit_due_reports
+from tests.analysis.labels.corpus import unclear_messages
 from tests.handlers.helpers import (
     answers,
     commit_unclear,
@@ -144,6 +145,8 @@ def test_quoted_text_stays_text(installed, work):
     )
     for message in (f"Fix {hostile}", f"Wrong {hostile}", f"Correct {hostile}"):
         edit(work, f"{message}\n\n{box}")
+    for message in unclear_messages()[7:10]:
+        edit(work, f"{message} {hostile}")
     installed.open_pull()
     installed.push()
     installed.comment(1, "/emblem report")

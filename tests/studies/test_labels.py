@@ -31,7 +31,7 @@ def test_a_label_is_read_only_by_asking_and_the_printed_score_is_true(study, met
 
 
 def test_it_reports_effort_and_cost(study):
-    messages = ["Fix crash"] * 10 + ["Add a flag"] * 80 + [f"Fix lint {letter}" for letter in "abcdefghij"]
+    messages = ["Fix crash"] * 10 + ["Add a flag"] * 80 + [f"Handle {letter}" for letter in "abcdefghij"]
     text, _ = study(messages, [True] * 10 + [False] * 90, "--answers", 1)
     assert "95% of the fixes: 11 commits (11.0%)" in text
     assert "175.0 times cheaper" in text
@@ -47,13 +47,13 @@ def test_tiny_and_one_sided_files_work(study, method, truth):
 def test_diff_columns_and_another_prior_are_used(emblem, tmp_path):
     header = ("sha", "message", "is_fix", "lines_added", "lines_deleted", "paths")
     file = write_rows(
-        tmp_path / "in.csv", [header, ("a", "x", 0, 1, 1, "README.md"), ("b", "x", 1, 1, 1, "a.c|b.c")]
+        tmp_path / "in.csv", [header, ("a", "x", 0, 1, 1, "a.c"), ("b", "x", 1, 1, 1, "a.c|b.c")]
     )
     prior = tmp_path / "prior.tsv"
-    prior.write_text("bias\t-1\t0\ntouches:production\t2\t0\n")
+    prior.write_text("bias\t-1\t0\nfiles:up-to-2\t2\t0\n")
     emblem("study", "labels", file, "--answers", 0, "--prior", prior, "--predictions", tmp_path / "out.csv")
     assert [row["probability"][:4] for row in parse_csv((tmp_path / "out.csv").read_text())] == [
-        "0.26",
-        "0.73",
+        "0.28",
+        "0.74",
     ]
     assert "is not a prior" in emblem("study", "labels", file, "--answers", 0, "--prior", file).stderr

@@ -1,19 +1,19 @@
 """Which commits are bug fixes: people's answers where there are any, the model elsewhere."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bot.analysis.answers.current import Answers
+from bot.history.history import History
+from bot.project.stages import Earlier
 from bot.store.answers import Verdict
 from models.fixes.correction import Correction
-from models.fixes.prior import FIX_THRESHOLD, Encoded, shipped_prior
+from models.fixes.encoded import Encoded
+from models.fixes.fitted import FixModel, fit_model
+from models.fixes.habits import logits_at_the_time
+from models.fixes.prior import FIX_THRESHOLD, shipped_prior
 from models.odds import sigmoid
-
-if TYPE_CHECKING:  # Stored labels are read without scikit-learn.
-    from models.fixes.classifier import FixClassifier
-    from models.fixes.default import DefaultLabeller
 
 
 @dataclass(frozen=True)
@@ -28,47 +28,44 @@ class FixLabels:
     drawn_at_random: np.ndarray  # Positions.
     has_settled: bool  # More answers would change little.
     correction: Correction
+    unaudited: Correction  # Without the answers drawn at random.
 
 
 def fixes_by_prior(terms: Encoded) -> np.ndarray:
-    """Each commit's label from itself alone. Backtests use these, since answers come with hindsight."""
-    return sigmoid(shipped_prior().logits(terms)[0]) >= FIX_THRESHOLD
+    """Each commit's label as it was when it landed, for backtests. Answers and habits have hindsight."""
+    return sigmoid(logits_at_the_time(shipped_prior(), terms)) >= FIX_THRESHOLD
 
 
-def fit_fix_model(terms: Encoded, answers: Answers) -> "FixClassifier":
-    from models.fixes.classifier import FixClassifier
+def fit_fix_model(
+    _: History, terms: Encoded, answers: Answers, earlier: Earlier[FixModel] | None
+) -> FixModel:
+    verdicts, known = _verdicts(answers), earlier.value if earlier else None
+    return fit_model(shipped_prior(), terms, verdicts, set(_drawn_at_random(answers)), known)
 
-    prior, verdicts = shipped_prior(), _verdicts(answers)
-    answered = prior.matrix(terms)[np.fromiter(verdicts, int)]
-    return FixClassifier(noun_discount=prior.noun_discount(terms)).fit(answered, list(verdicts.values()))
 
-
-def label_commits(model: "FixClassifier", terms: Encoded, answers: Answers) -> FixLabels:
-    verdicts = _verdicts(answers)
-    labeller = active_learner(terms, verdicts, model)
-    answered, skipped = np.zeros((2, len(labeller.probabilities)), bool)
-    answered[labeller.answered] = True
+def label_commits(model: FixModel, terms: Encoded, answers: Answers) -> FixLabels:
+    verdicts, probability = _verdicts(answers), sigmoid(model.correction.logits(shipped_prior(), terms))
+    probability[list(verdicts)] = list(verdicts.values())
+    answered, skipped = np.zeros((2, terms.size), bool)
+    answered[list(verdicts)] = True
     skipped[[position for position in answers.landed if position not in verdicts]] = True
     return FixLabels(
-        probability=labeller.probabilities,
-        is_fix=labeller.probabilities >= FIX_THRESHOLD,
+        probability=probability,
+        is_fix=probability >= FIX_THRESHOLD,
         answered=answered,
         skipped=skipped,
         answers=verdicts,
-        drawn_at_random=np.array([p for p in verdicts if answers.landed[p].is_random], int),
-        has_settled=labeller.has_settled,
-        correction=model.correction_,
+        drawn_at_random=np.array(_drawn_at_random(answers), int),
+        has_settled=model.has_settled,
+        correction=model.correction,
+        unaudited=model.unaudited,
     )
-
-
-def active_learner(
-    terms: Encoded, verdicts: dict[int, bool], model: "FixClassifier | None" = None
-) -> "DefaultLabeller":
-    from models.fixes.default import DefaultLabeller
-
-    return DefaultLabeller(shipped_prior(), shipped_prior().matrix(terms), verdicts, model)
 
 
 def _verdicts(answers: Answers) -> dict[int, bool]:
     decided = (item for item in answers.landed.items() if item[1].verdict != Verdict.SKIP)
     return {position: answer.verdict == Verdict.FIX for position, answer in decided}
+
+
+def _drawn_at_random(answers: Answers) -> list[int]:
+    return [position for position in _verdicts(answers) if answers.landed[position].is_random]

@@ -5,8 +5,11 @@ from math import sqrt
 
 import numpy as np
 
-from bot.analysis.labels.fixes import FixLabels, active_learner
-from models.fixes.prior import Encoded, is_unsure
+from bot.analysis.labels.fixes import FixLabels
+from models.fixes.correction import Correction
+from models.fixes.encoded import Encoded
+from models.fixes.fitted import fit_correction
+from models.fixes.prior import is_unsure, shipped_prior
 from models.text import counted
 
 _FEWEST_AUDITED = 5
@@ -56,14 +59,14 @@ class LabelProgress:
 
 
 def label_progress(terms: Encoded, labels: FixLabels) -> LabelProgress:
-    labeller, drawn = active_learner(terms, labels.answers), labels.drawn_at_random
-    changed = labels.is_fix != (labeller.logits_without(labeller.answered) >= 0)
+    prior, drawn = shipped_prior(), labels.drawn_at_random
+    changed = labels.is_fix != (Correction(labels.correction.habits).logits(prior, terms) >= 0)
     audit = None
     if len(drawn) >= _FEWEST_AUDITED:
-        is_right = (labeller.logits_without(drawn)[drawn] >= 0) == labels.is_fix[drawn]
+        is_right = (labels.unaudited.logits(prior, terms)[drawn] >= 0) == labels.is_fix[drawn]
         audit = Audit(int(is_right.sum()), len(drawn))
     return LabelProgress(
-        answers=len(labeller.answered),
+        answers=len(labels.answers),
         fixes=int(labels.is_fix.sum()),
         corrected=int((changed & labels.answered).sum()),
         relabelled=int((changed & ~labels.answered).sum()),
@@ -79,9 +82,9 @@ def found_share(labels: FixLabels) -> float:
 
 def doubt_by_answers(terms: Encoded, labels: FixLabels) -> list[tuple[int, int]]:
     """Points from no answers to all of them: (answers, commits that the model was then unsure about)."""
-    labeller = active_learner(terms, labels.answers)
-    points = []
-    for count in np.unique(np.linspace(0, len(labeller.answered), _CHART_POINTS).astype(int)).tolist():
-        doubtful = is_unsure(labeller.logits_without(labeller.answered[count:]))
-        points.append((count, int(np.delete(doubtful, labeller.answered[:count]).sum())))
+    prior, points = shipped_prior(), []
+    for count in np.unique(np.linspace(0, len(labels.answers), _CHART_POINTS).astype(int)).tolist():
+        given = dict(list(labels.answers.items())[:count])
+        logits = fit_correction(prior, terms, labels.correction.habits, given).logits(prior, terms)
+        points.append((count, int(np.delete(is_unsure(logits), list(given)).sum())))
     return points

@@ -1,24 +1,25 @@
-"""The commits worth asking a person about, and why."""
+"""The commits worth asking a person about: changes to the product whose label is in real doubt."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import vstack
 
+from bot.analysis.labels.doubts import doubt
 from bot.analysis.labels.terms import encode_commits
 from bot.analysis.snapshot import Snapshot
-from bot.history.records import Commit, FileChange, FileKind
-from models.fixes.prior import UNSURE_WITHIN, shipped_prior
-from models.fixes.selection import Choice, Selector
-from models.fixes.terms import cue_words
+from bot.history.order import DAY
+from bot.history.records import Commit, FileKind
+from models.fixes.prior import is_unsure, shipped_prior
+from models.fixes.selection import Selector, is_askable
 from models.odds import sigmoid
-from models.text import counted
 
 AUDIT_INTERVAL = 10
-_NO_CODE_TURN = 3
-_FIRST_ANSWERS = 5  # Before these, even a model that is sure of every commit is untested.
-RANDOM_WHY = "Drawn at random, to measure how often the model is right."
+RANDOM_WHY = "It was drawn at random, to measure how often Emblem is right."
+_MOST_OF_HISTORY = 5
+_REMEMBERED = 183 * DAY
+_TOSS_UP = 0.6  # Log-odds. A commit that has just been pushed is fresh in the mind, and needs less reason.
+_NEAREST_WHY = "Of the commits that are left, Emblem is least sure of this one."
 
 
 @dataclass(frozen=True)
@@ -27,14 +28,20 @@ class Question:
     subject: str
     message: str
     paths: list[str]
+    date: int
+    added: int
+    deleted: int
     probability: float
     why: str
     is_random: bool = False
 
     @classmethod
     def about(cls, commit: Commit, probability: float, why: str, is_random: bool = False) -> "Question":
-        paths = [file.path for file in commit.files]
-        return cls(commit.sha, commit.subject, commit.message, paths, float(probability), why, is_random)
+        # The product's files first, since a long list is cut.
+        paths = [file.path for file in sorted(commit.files, key=lambda file: not file.kind.is_product)]
+        size = sum(file.added for file in commit.files), sum(file.deleted for file in commit.files)
+        shown = commit.sha, commit.subject, commit.message, paths, commit.authored, *size
+        return cls(*shown, float(probability), why, is_random)
 
 
 def questions(
@@ -43,72 +50,85 @@ def questions(
     among: Sequence[Commit] | None = None,
     audit: bool = False,
     asked: int | None = None,
-    keep_going: bool = False,
 ) -> list[Question]:
-    """The most useful first; none once answers have stopped moving the model, unless told to `keep_going`.
+    """The most useful of `among`, or else up to five of the last six months. None once the model has settled.
 
     With `audit`, every tenth question is drawn at random. The count runs on from `asked`, which by default is
     the number answered or skipped so far.
     """
-    labels, history, prior = snapshot.labels, snapshot.history, shipped_prior()
-    if not keep_going and labels.has_settled:
+    labels = snapshot.labels
+    if labels.has_settled or not limit:
         return []
-    commits, rows, askable = (
-        history.commits,
-        prior.matrix(snapshot.terms),
-        np.flatnonzero(open_to_questions(snapshot)),
-    )
-    if among is not None:
-        # They may not have landed, so they join the history as further rows.
-        answers = snapshot.answers_about(among)
-        is_open = [not (commit.is_bot or answer) for commit, answer in zip(among, answers, strict=True)]
-        askable, commits = len(commits) + np.flatnonzero(is_open), [*commits, *among]
-        rows = vstack([rows, prior.matrix(encode_commits(history, snapshot.hints, among))], format="csr")
-
-    logits = labels.correction.logits(prior, rows)
-    selector, chances = Selector(prior, rows, logits, labels.answers), sigmoid(logits)
-    candidates = selector.worth_asking(askable)
-    is_untested = among is None and len(labels.answers) < _FIRST_ANSWERS
-    if keep_going or (is_untested and not len(candidates)):
-        candidates = askable
-    so_far = int((labels.answered | labels.skipped).sum()) if asked is None else asked
-    changes_code = np.array([any(map(_is_code, commits[row].files)) for row in candidates], bool)
+    pool = _Pool(snapshot, among)
+    rows = pool.open
+    if among is None:
+        rows, limit = np.intersect1d(rows, snapshot.history.recent(_REMEMBERED)), min(limit, _MOST_OF_HISTORY)
+    reasons = dict(pool.doubtful(rows))
     chosen = [
-        Question.about(commits[row], chances[row], _why(commits[row], chances[row], similar))
-        for row, similar in _choose(selector, candidates, changes_code, limit, so_far)
+        pool.question(row, reasons[row]) for row in pool.selector.choose(np.fromiter(reasons, int), limit)
     ]
+
+    so_far = int((labels.answered | labels.skipped).sum()) if asked is None else asked
     for slot in range(-(so_far + 1) % AUDIT_INTERVAL, len(chosen) if audit else 0, AUDIT_INTERVAL):
-        row = np.random.default_rng([snapshot.repository.id, so_far + slot]).choice(askable)
-        drawn = Question.about(commits[row], chances[row], RANDOM_WHY, is_random=True)
+        changes = [
+            row for row in rows.tolist() if _changes_code(pool.commits[row]) and not pool.is_ignored(row)
+        ]
+        row = np.random.default_rng([snapshot.repository.id, so_far + slot]).choice(changes)
+        drawn = pool.question(row, RANDOM_WHY, is_random=True)
         chosen = [chosen[slot] if question.sha == drawn.sha else question for question in chosen]
         chosen[slot] = drawn
     return chosen
 
 
+def newest_question(snapshot: Snapshot, keep_going: bool = False) -> Question | None:
+    """The newest useful one, of any age. With `keep_going`, the least certain of the rest follow."""
+    if snapshot.labels.has_settled and not keep_going:
+        return None
+    pool = _Pool(snapshot)
+    for row, why in pool.doubtful(pool.open[::-1]):
+        if pool.selector.choose(np.array([row]), 1):  # Unless it is a near-copy of an answered commit.
+            return pool.question(row, why)
+    rest = pool.selector.choose(pool.open, 1) if keep_going else []
+    return pool.question(rest[0], doubt(pool.commits[rest[0]]) or _NEAREST_WHY) if rest else None
+
+
 def open_to_questions(snapshot: Snapshot) -> np.ndarray:
+    """By position."""
     is_bot = np.array([commit.is_bot for commit in snapshot.history.commits], bool)
-    return ~(is_bot | snapshot.labels.answered | snapshot.labels.skipped)
+    is_taken = is_bot | snapshot.labels.answered | snapshot.labels.skipped
+    return is_askable(shipped_prior(), snapshot.terms) & ~is_taken
 
 
-def _choose(
-    selector: Selector, candidates: np.ndarray, changes_code: np.ndarray, limit: int, so_far: int
-) -> list[Choice]:
-    """Commits that change no code tell the risk model nothing, so they get one question in ten."""
-    chosen, slot = selector.choose(candidates[changes_code], limit), (_NO_CODE_TURN - so_far) % AUDIT_INTERVAL
-    if min(slot, len(chosen)) < limit:
-        chosen[slot:slot] = selector.choose(candidates[~changes_code], 1)
-    return chosen[:limit]
+class _Pool:
+    """The history's commits as rows. Those `among` may not have landed, so they come after it."""
+
+    def __init__(self, snapshot: Snapshot, among: Sequence[Commit] | None = None) -> None:
+        prior, terms, labels = shipped_prior(), snapshot.terms, snapshot.labels
+        self.commits, self._ignore = snapshot.history.commits, snapshot.config.ignore
+        self._landed = terms.size
+        if among is None:
+            self.open = np.flatnonzero(open_to_questions(snapshot))
+        else:
+            added = encode_commits(snapshot.history, terms, snapshot.hints, among, apart=True)
+            answers = snapshot.answers_about(among)
+            is_open = [not (commit.is_bot or answer) for commit, answer in zip(among, answers, strict=True)]
+            self.open = terms.size + np.flatnonzero(is_askable(prior, added) & np.array(is_open, bool))
+            self.commits, terms = [*self.commits, *among], terms.joined(added)
+        self._logits = labels.correction.logits(prior, terms)
+        self.selector = Selector(prior, prior.matrix(terms), self._logits, labels.answers)
+
+    def doubtful(self, rows: np.ndarray) -> Iterator[tuple[int, str]]:
+        for row in rows[is_unsure(self._logits[rows])].tolist():
+            is_toss_up = row >= self._landed and abs(self._logits[row]) <= _TOSS_UP
+            if (why := doubt(self.commits[row], is_toss_up)) and not self.is_ignored(row):
+                yield row, why
+
+    def is_ignored(self, row: int) -> bool:
+        return self._ignore.has_commit(self.commits[row])
+
+    def question(self, row: int, why: str, is_random: bool = False) -> Question:
+        return Question.about(self.commits[row], sigmoid(self._logits[[row]])[0], why, is_random)
 
 
-def _is_code(file: FileChange) -> bool:
-    return file.kind != FileKind.DOCUMENTATION and file.code_added + file.code_deleted > 0
-
-
-def _why(commit: Commit, chance: float, similar: int) -> str:
-    cues = ", ".join(f"“{word}”" for word in cue_words(commit.message)[:3])
-    why = f"The model puts it at {chance:.0%} likely a fix" + (f", going by {cues}." if cues else ".")
-    if chance < 0.5 - UNSURE_WITHIN:
-        why = f"The model puts it at only {chance:.0%}, but some projects count such changes as fixes."
-    if similar:
-        why += f" The answer also bears on {counted(similar, 'similar commit')}."
-    return why
+def _changes_code(commit: Commit) -> bool:
+    return any(file.kind == FileKind.PRODUCTION and file.alters_product for file in commit.files)

@@ -21,6 +21,7 @@ from bot.views.escape import plain
 from bot.views.github.checks import LABEL_CHECK, Content
 from bot.views.github.label_check import label_check
 from bot.views.github.posts import questions_comment
+from bot.views.questions import question_facts
 
 CHECK_KEY, COMMENT_KEY = "label:", "ask:"
 WEEK = 7 * 86_400
@@ -33,7 +34,7 @@ def as_asked(question: Question, pull: int = 0, base: str = "") -> Asked:
     body = "\n".join(lines[:MESSAGE_LINES] + ["…"] * (len(lines) > MESSAGE_LINES))
     paths = [plain(path, 200) for path in question.paths[:FILES_SHOWN]]
     shown = plain(question.subject, 200), body, paths, len(question.paths), question.why
-    return Asked(question.sha, *shown, question.is_random, pull, base)
+    return Asked(question.sha, *shown, question.is_random, pull, base, facts=question_facts(question))
 
 
 def ask(

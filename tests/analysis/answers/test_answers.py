@@ -197,7 +197,7 @@ def test_an_answer_is_carried_to_a_squash_that_no_longer_resembles_it(repo, proj
 
 
 def test_the_label_of_the_issue_that_a_commit_closes_counts(repo, open_project):
-    shas = commit_all(repo, ["Handle empty input", "Fix the layout", "Handle long input"])
+    shas = commit_all(repo, ["Use the short name", "Fix the layout", "Use the long name"])
     project = open_project(repo.path)
     assert retrain(project).labels.is_fix.tolist() == [False, True, False]
     record_hints(project, shas[0], ["type: bug", "P1"])

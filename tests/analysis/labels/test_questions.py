@@ -8,16 +8,15 @@ import pytest
 from scipy.stats import binomtest
 
 from bot.analysis.answers.recording import record_answers
-from bot.analysis.labels.progress import Audit, doubt_by_answers
-from bot.analysis.labels.questions import questions
+from bot.analysis.labels.progress import Audit
+from bot.analysis.labels.questions import newest_question, questions
 from bot.analysis.pipeline import retrain
 from bot.store.answers import Verdict
-from models.fixes.prior import shipped_prior
-from models.odds import sigmoid
-from tests.analysis.labels.corpus import commit_all, corpus, parse_csv
+from tests.analysis.labels.corpus import PARTS, commit_all, corpus, parse_csv, unclear_messages
+from tests.repos import DAY
 
-DOUBTFUL = ["Fix typo in the reader", "Fix lint", "Correct the sign of the force", "Handle empty input"]
-CLEAR = ["Add an export command", "Fix crash in the parser", "Update the changelog"]
+DOUBTFUL = unclear_messages()[:4]
+CLEAR = ["Add an export command", "Fix crash in the parser", "Fix typo in the reader", "fix: keep the order"]
 
 
 def exported(emblem, repo):
@@ -26,52 +25,71 @@ def exported(emblem, repo):
     }
 
 
-def test_only_doubtful_open_commits_by_people_are_asked_about(repo, open_project):
+def answer(project, sha, verdict=Verdict.FIX, **options):
+    record_answers(project, [sha], verdict, "ada", "test", **options)
+
+
+def test_only_open_changes_to_the_product_that_are_in_doubt_are_asked_about(repo, open_project):
     shas = commit_all(repo, DOUBTFUL + CLEAR)
-    repo.commit("Fix formatting", {"x.py": "x\n"}, author="pre-commit-ci[bot] <bot@example.org>")
+    others = unclear_messages()[4:]
+    repo.commit(others[0], {"x.py": "x = 1\n"}, author="helper[bot] <bot@example.org>")
+    repo.commit(others[1], {"docs/guide.md": "Text\n"})
+    repo.commit(others[2], {"tests/test_x.py": "x = 1\n"})
+    repo.commit(others[3], {"x.py": "x = 1  # One.\n"})
     project = open_project(repo.path)
     asked = questions(retrain(project), 10)
     assert {question.subject for question in asked} == set(DOUBTFUL)
-    assert "“typo”" in next(question.why for question in asked if question.sha == shas[0])
+    assert all(question.why.split("“")[1].split("”")[0] in question.subject for question in asked)
 
-    record_answers(project, shas[:1], Verdict.SKIP, "ada", "test")
-    record_answers(project, shas[2:3], Verdict.FIX, "ada", "test")
-    commits = project.history.commits
-    assert {question.sha for question in questions(retrain(project), 10)} == {shas[1], shas[3]}
-    assert [question.sha for question in questions(retrain(project), 10, among=commits[2:])] == [shas[3]]
-    assert questions(retrain(project), 10, among=commits[4:]) == []
-
-
-def test_commits_that_change_no_code_get_one_question_in_a_batch(repo, open_project):
-    commit_all(repo, DOUBTFUL)
-    for topic in ("install steps", "broken example", "index"):
-        repo.commit(f"Fix the {topic}", {"docs/guide.md": topic})
-    paths = [question.paths for question in questions(retrain(open_project(repo.path)), 10)]
-    assert len(paths) == len(DOUBTFUL) + 1 and paths.count(["docs/guide.md"]) == 1
+    answer(project, shas[0], Verdict.SKIP)
+    answer(project, shas[2])
+    commits, snapshot = project.history.commits, retrain(project)
+    assert {question.sha for question in questions(snapshot, 10)} == {shas[1], shas[3]}
+    assert [question.sha for question in questions(snapshot, 10, among=commits[2:])] == [shas[3]]
+    assert questions(snapshot, 10, among=commits[4:]) == []
+    assert newest_question(snapshot, keep_going=True).sha == shas[3]
 
 
-def test_every_tenth_question_is_random_and_those_measure_accuracy(repo, open_project):
-    messages, truth = corpus(120)
-    is_fix = dict(zip(commit_all(repo, messages), truth, strict=True))
-    project, drawn = open_project(repo.path), []
-    for number in range(1, 51):
-        (question,) = questions(retrain(project), 1, audit=True, keep_going=True)
-        drawn += [number] * question.is_random
-        verdict = Verdict.FIX if is_fix[question.sha] else Verdict.NOT_FIX
-        record_answers(project, [question.sha], verdict, "ada", "test", is_random=question.is_random)
-    assert drawn == [10, 20, 30, 40, 50]
-    batch = questions(retrain(project), 5, audit=True, asked=17, keep_going=True)
-    assert [question.is_random for question in batch] == [False, False, True, False, False]
+def test_the_issue_offers_five_of_the_last_six_months_and_the_terminal_goes_back(repo, open_project):
+    messages = unclear_messages()
+    old = commit_all(repo, messages[:2])
+    repo.time += 200 * DAY
+    for number in range(3):
+        repo.commit("Add a module", {f"src/new{number}.py": "x = 1\n"})
+    snapshot = retrain(open_project(repo.path))
+    assert questions(snapshot, 10, audit=True) == []
+    assert newest_question(snapshot).sha == old[1]
 
+    new = [repo.commit(message, {"src/new0.py": f"x = {message!r}\n"}) for message in messages[2:10]]
+    offered = {question.sha for question in questions(retrain(open_project(repo.path)), 10)}
+    assert len(offered) == 5 and offered <= set(new)
+
+
+def test_every_tenth_question_is_a_random_change_to_the_product(repo, open_project):
+    commit_all(repo, DOUBTFUL + CLEAR[:1])
+    for number in range(20):
+        repo.commit("Describe it", {"docs/guide.md": f"{number}\n"})
+    snapshot = retrain(open_project(repo.path))
+    for asked in range(7, 200, 10):
+        batch = questions(snapshot, 4, audit=True, asked=asked)
+        assert [question.is_random for question in batch] == [False, False, True, False]
+        assert len({question.sha for question in batch}) == 4 and batch[2].paths[0].startswith("src/")
+
+
+def test_answers_drawn_at_random_measure_a_model_that_has_not_seen_them(repo, open_project):
+    shas = commit_all(repo, [f"Add the {part} zorb" for part in PARTS])
+    project = open_project(repo.path)
+    for sha in shas[:8]:
+        answer(project, sha, is_random=True)
     progress = retrain(project).progress
-    labels = retrain(project).labels
-    changed = labels.is_fix != retrain(project).fixes_by_prior
-    assert 0 < progress.corrected == sum(changed & labels.answered)
-    assert progress.relabelled == sum(changed & ~labels.answered)
-    assert "of 5 commits drawn at random" in progress.sentence
-    points = doubt_by_answers(retrain(project).terms, labels)
-    assert points[0] == (0, sum(abs(sigmoid(shipped_prior().logits(retrain(project).terms)[0]) - 0.5) <= 0.3))
-    assert points[-1] == (50, sum(abs(labels.probability - 0.5) <= 0.3))
+    assert (progress.corrected, progress.relabelled, progress.audit) == (8, 2, Audit(0, 8))
+    assert "0 of 8 commits drawn at random" in progress.sentence
+
+
+def test_a_question_shows_its_date_files_size_and_reason(repo, emblem):
+    repo.commit(DOUBTFUL[0], {"README.md": "Text\n", "src/a.py": "x = 1\ny = 2\n"})
+    screen = emblem("label", "--repo", repo.path, input="q").stdout
+    assert "14 Sep 2020 · 2 files · +3 −0\n  src/a.py\n  README.md\nIt " in screen  # noqa: RUF001
 
 
 @pytest.mark.parametrize(("right", "asked"), [(0, 5), (5, 5), (17, 20)])
@@ -119,7 +137,7 @@ def test_a_real_terminal_needs_no_enter_and_an_answer_survives_a_kill(repo, embl
 
 
 def test_a_commit_cannot_send_escape_codes_to_the_terminal(repo, emblem):
-    repo.commit("Fix lint \x1b]0;title\x07\n\nBody \x1b[2J", {"a\x1b[2J.py": "    x = '\x1b[2J'\n"})
+    repo.commit(f"{DOUBTFUL[0]} \x1b]0;title\x07\n\nBody \x1b[2J", {"a\x1b[2J.py": "    x = '\x1b[2J'\n"})
     screen = emblem("label", "--repo", repo.path, input="dq", color=True).stdout
     assert "+    x = ' [2J'" in screen
     assert "\x1b[2J" not in screen and "\x1b]" not in screen

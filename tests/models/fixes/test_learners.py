@@ -12,26 +12,26 @@ def test_the_default_method_learns_a_person_s_idea_of_a_fix():
     before = np.mean((labeller.probabilities >= 0.5) == truth)
     *_, answers = replay(labeller, truth.__getitem__, [40])
     assert len(answers) == 40
-    assert before < 0.85 < 0.97 < np.mean((labeller.probabilities >= 0.5) == truth)
+    assert before < 0.95 < 0.99 < np.mean((labeller.probabilities >= 0.5) == truth)
 
 
 def test_a_batch_is_varied_and_holds_no_copy_of_an_answered_commit():
     messages = [
-        *(f"Fix typo in the install guide for release {n}" for n in range(30)),
-        "Fix typo in the install guide for release 3 too",
+        *(f"Fix order in the install script for release {n}" for n in range(30)),
+        "Fix order in the install script for release 3 too",
         *(f"Fix compiler warning {n}" for n in range(30)),
         "Correct the sign of the force",
     ]
     everything = np.arange(len(messages))
     chosen = labeller_for(messages).choose(everything, 10)
-    assert sorted(messages[row].split()[1] for row in chosen) == ["compiler", "the", "typo"]
+    assert sorted(messages[row].split()[1] for row in chosen) == ["compiler", "order", "the"]
     chosen = labeller_for(messages, {0: False}).choose(everything[1:], 10)
     assert sorted(messages[row].split()[1] for row in chosen) == ["compiler", "the"]
 
 
 def test_of_equally_doubtful_commits_the_one_with_relatives_is_asked_first():
-    family = [f"Fix lint zorb {name}" for name in ("qa", "qb", "qc", "qd", "qe", "qf")]
-    messages = [*family, "Fix lint quux wug"]
+    family = [f"Handle zorb {name}" for name in ("qa", "qb", "qc", "qd", "qe", "qf")]
+    messages = [*family, "Handle quux wug"]
     labeller = labeller_for(messages)
     assert np.ptp(labeller.probabilities) < 1e-9
     assert messages[labeller.choose(np.arange(len(messages)), 1)[0]] in family
@@ -39,8 +39,8 @@ def test_of_equally_doubtful_commits_the_one_with_relatives_is_asked_first():
 
 def test_the_model_settles_when_answers_are_only_noise():
     draw = np.random.default_rng(0)
-    messages = ["Fix the parser"] * 600 + ["Handle null"] * 600
-    answers = {row: bool(draw.random() < 0.75) for row in range(200)}
+    messages = ["Fix crash in the parser"] * 600 + ["Handle null"] * 600
+    answers = {row: bool(draw.random() < 0.7) for row in range(200)}
     assert not labeller_for(messages, dict(list(answers.items())[:30])).has_settled
     assert labeller_for(messages, answers).has_settled
     still_learning = answers | dict.fromkeys(range(600, 620), True)
