@@ -25,11 +25,11 @@ from models.references import named_causes
 # The rules were written while reading the first group's findings, and never the second's.
 READ = ("pallets/flask", "pallets/click", "gin-gonic/gin", "jhy/jsoup", "vitejs/vite")
 UNREAD = (
-    "openvswitch/ovs",
-    "opencontainers/runc",
-    "starship/starship",
-    "vuejs/core",
-    "getpatchwork/patchwork",
+    "iproute2/iproute2",
+    "linux-rdma/rdma-core",
+    "swaywm/sway",
+    "goreleaser/goreleaser",
+    "element-hq/synapse",
 )
 RECENT_COMMITS, FIXES_UNDONE = 2000, 60
 DECLARED_FIX = re.compile(r"(?:(?!chore|docs|test)[\w/.-]+: )?fix(?:e[sd])?\b", re.IGNORECASE)

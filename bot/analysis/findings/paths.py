@@ -8,7 +8,7 @@ from bot.history.effects.digests import read_digests
 from bot.history.records import Commit, FileChange, FileKind
 
 # Association rules, as in Zimmermann et al.'s ROSE: of a file's last changes, how many had the companion?
-CHANGES_SEEN, FEWEST_CHANGES, CONFIDENCE = 20, 8, 0.9
+CHANGES_SEEN, FEWEST_CHANGES, CONFIDENCE = 20, 12, 0.95
 SWEEPING = 30  # Files. Such a commit says nothing about which belong together.
 
 

@@ -18,12 +18,12 @@ def test_a_sensitive_path_is_medium_even_if_ignored_or_moved_away(repo, pull, la
 
 
 def test_a_file_that_always_came_along_is_missed(repo, pull):
-    for number in range(9):
+    for number in range(13):
         repo.commit("Add a field", {"model.py": f"size = {number}\n", "schema.sql": f"size {number};\n"})
-    result = pull({"model.py": "size = 10\n"})
+    result = pull({"model.py": "size = 20\n"})
     assert [(each.kind, each.path) for each in result.findings] == [("missing-companion", "schema.sql")]
     assert result.level == "low"
-    whole = pull({"model.py": "size = 10\n"}, {"schema.sql": "size 10;\n"})
+    whole = pull({"model.py": "size = 20\n"}, {"schema.sql": "size 20;\n"})
     assert not whole.findings and not any(commit.findings for commit in whole.commits)
     repo.commit("Drop the schema", {"schema.sql": None})
-    assert not pull({"model.py": "size = 10\n"}).findings
+    assert not pull({"model.py": "size = 20\n"}).findings
