@@ -48,7 +48,7 @@ def config_error_after(clone: Clone, change: Change, error: ConfigError | None) 
 
 
 def _has_landed(clone: Clone, head: str) -> bool:
-    return is_on_default_branch(clone) and clone.is_ancestor(clone.resolve(head), "HEAD")
+    return is_on_default_branch(clone) and (head == "HEAD" or clone.is_ancestor(clone.resolve(head), "HEAD"))
 
 
 def _edit_rules(commits: Iterable[Commit]) -> bool:
