@@ -58,13 +58,11 @@ def judge(snapshot: Snapshot, change: Change) -> Verdict:
     if scale.level(riskiest.risk) != Level.HIGH:
         return verdict
     if scale.level(verdict.risk) == Level.LOW:  # Small commits around a high one must not hide it.
-        return replace(_by_commit(riskiest, size), risk=scale.equivalent(1, Level.MEDIUM))
+        verdict = replace(_by_commit(riskiest, size), risk=scale.equivalent(1, Level.MEDIUM))
     reasons = verdict.explanation.reasons
     if scale.level(verdict.risk) == Level.MEDIUM:
-        reasons = [
-            *reasons,
-            f"Commit {riskiest.read_first[:7]} is high on its own, which is usual in a change this long.",
-        ]
+        sha = riskiest.read_first[:7]
+        reasons = [*reasons, f"Commit {sha} is high on its own, which is not rare in a change this long."]
     return Verdict(verdict.risk, replace(verdict.explanation, reasons=reasons), riskiest.read_first)
 
 
