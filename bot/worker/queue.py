@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from threading import Event
 
 import msgspec
-from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, EnqueueOptions
+from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, EnqueueOptions, WorkflowStatus
 from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -19,8 +19,8 @@ from bot.handlers.tasks import CheckRisk, Job, PostUnscored, decode_job, encode_
 from bot.settings import Settings
 from bot.store import inbox
 from bot.worker.placement import LIMITS, Placement, Placer, next_batch
-from bot.worker.retries import after_failure
-from bot.worker.state import queue_file, queue_path, set_aside_if_damaged
+from bot.worker.retries import after_failure, moved
+from bot.worker.state import prepare_storage, waiting_for_scan
 
 WORKFLOW = "job"
 VERSION = "1"  # Pinned, or an upgrade would strand unfinished jobs.
@@ -37,11 +37,12 @@ class Queue:
     def __init__(
         self, settings: Settings, engine: Engine, worker_id: str, run: Callable[[Job], list[Job]]
     ) -> None:
-        self._engine, self._worker_id = engine, worker_id
+        self._settings, self._engine, self._worker_id = settings, engine, worker_id
         self._placer = Placer(engine)
         self._last_beats: dict[str, tuple[int, float]] = {}
         self._running: set[str | None] = set()
         self._unattended: set[str] = set()
+        self._just_scanned: set[int] = set()
         self._job_ended = Event()
         self.has_moved = Event()  # Set whenever a job begins or ends.
 
@@ -59,13 +60,14 @@ class Queue:
 
         config: DBOSConfig = {
             "name": "emblem",
+            "system_database_url": prepare_storage(settings, engine),
             "application_version": VERSION,
             "executor_id": worker_id,
             "serializer": DBOSPortableJSONSerializer(),
             "use_listen_notify": False,
             "log_level": "WARNING",
         }
-        DBOS(config=config | _storage(settings, engine))
+        DBOS(config=config)
         inbox.beat(engine, worker_id)  # Before taking any job, so that others can notice our death.
         DBOS.launch()
         for name, limit in LIMITS.items():
@@ -75,6 +77,8 @@ class Queue:
         self._put_back()
 
     def drain_inbox(self) -> None:
+        while self._just_scanned:
+            self._end_waits(self._just_scanned.pop())
         waiting = inbox.oldest(self._engine, INBOX_ROWS)
         jobs = {number: job for number, text in waiting.items() if (job := self._decode(text))}
         batch = next_batch(jobs)
@@ -115,9 +119,7 @@ class Queue:
         for each in DBOS.list_workflows(
             status=["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"], limit=BATCH, load_output=False
         ):
-            arguments = each.input["args"] if each.input else ()
-            self._finish(str(arguments[0] if arguments else each), lambda job: after_failure(job, error))
-            DBOS.delete_workflow(each.workflow_id)
+            self._take_out(each, lambda job: after_failure(job, error))
             log.error("the queue could not finish a job", extra={"fields": {"job": each.workflow_id}})
 
     def prune(self, keep_seconds: float = KEEP_FINISHED) -> None:
@@ -146,10 +148,23 @@ class Queue:
             options["delay_seconds"] = min(placement.delay, LONGEST_DELAY)
         DBOS.enqueue_workflow_with_options(options, text)
 
+    def _end_waits(self, github_id: int) -> None:
+        """Or the repository's other jobs would each wait for a place, only to find the scan done."""
+        if ids := waiting_for_scan(self._settings, self._engine, github_id, BATCH):
+            for each in DBOS.list_workflows(workflow_ids=ids, load_output=False):
+                self._take_out(each, lambda job: [moved(job, needs_scan=False)])
+
+    def _take_out(self, workflow: WorkflowStatus, instead: Callable[[Job], list[Job]]) -> None:
+        arguments = workflow.input["args"] if workflow.input else ()
+        self._finish(str(arguments[0] if arguments else workflow), instead)
+        DBOS.delete_workflow(workflow.workflow_id)
+
     def _finish(self, text: str, run: Callable[[Job], list[Job]]) -> None:
         if not (job := self._decode(text)):
             return
         following = run(job)
+        if job.needs_scan and any(other.id == job.id and not other.needs_scan for other in following):
+            self._just_scanned.add(job.origin.github_id)
         while True:  # A job that failed because the database was away must not lose its retry that way.
             try:
                 submit(self._engine, following)
@@ -181,16 +196,3 @@ class Queue:
 def _needs_copy(job: Job) -> bool:
     """Catching up makes good the loss of any other job."""
     return job.task.carries_answer or isinstance(job.task, CheckRisk | PostUnscored)
-
-
-def _storage(settings: Settings, engine: Engine) -> DBOSConfig:
-    if engine.dialect.name != "sqlite":
-        url = engine.url.set(drivername="postgresql")
-        return {"system_database_url": url.render_as_string(hide_password=False)}
-    path = queue_path(settings)
-    set_aside_if_damaged(path)
-    if not path.exists() or not path.stat().st_size:
-        inbox.put(engine, inbox.copies(engine))
-    with (file := queue_file(path)).connect() as connection:
-        connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-    return {"system_database_url": file.url.render_as_string()}

@@ -1,4 +1,4 @@
-"""What follows a job that failed. A retry is a new, delayed job, so waiting holds no thread or repository."""
+"""What follows an unfinished job. A retry is a new, delayed job, so waiting holds no thread or repository."""
 
 import random
 import time
@@ -15,6 +15,7 @@ from bot.handlers.tasks import CheckRisk, Job, PostUnscored
 
 GIVE_UP_AFTER = 3 * 86_400
 LONGEST_BACKOFF = 600
+LONGEST_SCAN_POLL = 60
 MAX_CRASHES = 3
 ATTEMPTS_BEFORE_UNSCORED = 6
 SECONDS_BEFORE_UNSCORED = 60
@@ -42,6 +43,12 @@ def after_failure(job: Job, error: Exception) -> list[Job]:
     if isinstance(job.task, CheckRisk) and (is_overdue or not retry):
         following.insert(0, Job(f"{job.id}:excuse", job.origin, PostUnscored(job.task.pull, job.task.again)))
     return following
+
+
+def moved(job: Job, needs_scan: bool) -> Job:
+    """One that keeps finding its scan unfinished, or on another replica, looks less and less often."""
+    due = time.time() + min(job.moves / 4, LONGEST_SCAN_POLL) if needs_scan and job.moves else 0
+    return replace(job, needs_scan=needs_scan, due=due, attempt=job.attempt + 1, moves=job.moves + 1)
 
 
 def _retry(job: Job, error: Exception) -> Job | None:

@@ -22,11 +22,10 @@ from bot.logs import SECRETS
 from bot.project.mirrors import is_scanned
 from bot.project.project import EmptyRepository
 from bot.store.tracked import State, Tracked, find_tracked, update_tracked
-from bot.worker.retries import after_failure
+from bot.worker.retries import after_failure, moved
 from bot.worker.scanner import Scanners
 
 CHECK_MIRROR_EVERY = 10  # Attempts, from the second; the check reads the whole history.
-LONGEST_SCAN_POLL = 60
 
 JOBS = Histogram(
     "emblem_job_seconds", "Time spent on jobs", ["kind", "outcome"], buckets=(0.5, 2, 10, 60, 600)
@@ -43,12 +42,12 @@ def run(runtime: Runtime, job: Job) -> list[Job]:
     try:
         if job.needs_scan:
             _scan(runtime, job)
-            following.append(_moved(job, needs_scan=False))
+            following.append(moved(job, needs_scan=False))
         else:
             perform(runtime, job, following)
         outcome = "done"
     except ScanNeeded:
-        following.append(_moved(job, needs_scan=True))
+        following.append(moved(job, needs_scan=True))
         outcome = "deferred"
     except Exception as caught:
         error = caught
@@ -114,12 +113,6 @@ def _scan(runtime: Runtime, job: Job) -> None:
                 context.fetch_branches()
                 SCANNERS.scan(context.project)
                 runtime.projects.drop(tracked.repository)  # Its models would hide the new ones on disk.
-
-
-def _moved(job: Job, needs_scan: bool) -> Job:
-    """One that keeps finding its scan unfinished, or on another replica, looks less and less often."""
-    due = time.time() + min(job.moves / 4, LONGEST_SCAN_POLL) if needs_scan and job.moves else 0
-    return replace(job, needs_scan=needs_scan, due=due, attempt=job.attempt + 1, moves=job.moves + 1)
 
 
 @contextmanager

@@ -68,7 +68,8 @@ def _start() -> subprocess.Popen[bytes]:
     process = subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | one_thread
     )
-    os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + NICENESS)
+    # Not added to the server's own niceness: near the lowest priority, a busy machine starves a scan.
+    os.setpriority(os.PRIO_PROCESS, process.pid, max(NICENESS, os.getpriority(os.PRIO_PROCESS, 0) + 1))
     return process
 
 

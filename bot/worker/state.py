@@ -1,4 +1,4 @@
-"""The queue as its tables show it. Reading it needs no running worker."""
+"""Where the queue is stored, and what its tables show. Reading them needs no running worker."""
 
 import logging
 import time
@@ -10,7 +10,7 @@ from sqlalchemy.exc import DatabaseError
 
 from bot.settings import Settings
 from bot.store import inbox
-from bot.worker.placement import MAIN
+from bot.worker.placement import MAIN, SCANS, URGENT_SCANS
 
 DAMAGED = "queue-damaged-"
 
@@ -34,14 +34,26 @@ def queue_state(settings: Settings, engine: sa.Engine, check_pages: bool = True)
     if is_sqlite and check_pages and (damage := _damage(path)):
         return QueueState(stored, stored, 0, aside, damage)
     try:
-        with (queue_file(path) if is_sqlite else engine).connect() as connection:
-            waiting, ready, since = _count(connection, None if is_sqlite else "dbos")
+        with _connect(settings, engine) as connection:
+            waiting, ready, since = _count(connection, _jobs(engine))
     except DatabaseError as error:
         if not _is_damage(error):
             raise
         return QueueState(stored, stored, 0, aside, str(error.orig))
     oldest = max(time.time() - since / 1000, 0) if since else 0
     return QueueState(stored + waiting, stored + ready, oldest, aside, None)
+
+
+def waiting_for_scan(settings: Settings, engine: sa.Engine, github_id: int, limit: int) -> list[str]:
+    """DBOS's ids of these jobs. It cannot list one partition itself."""
+    jobs = _jobs(engine)
+    query = sa.select(jobs.c.workflow_uuid).where(
+        jobs.c.queue_name.in_([SCANS, URGENT_SCANS]),
+        jobs.c.queue_partition_key == str(github_id),
+        jobs.c.status.in_(["DELAYED", "ENQUEUED"]),
+    )
+    with _connect(settings, engine) as connection:
+        return list(connection.scalars(query.limit(limit)))
 
 
 def set_aside(settings: Settings, engine: sa.Engine) -> list[str]:
@@ -62,7 +74,20 @@ def queue_file(path: Path) -> sa.Engine:
     return sa.create_engine(url, poolclass=sa.NullPool, connect_args={"timeout": 30})
 
 
-def set_aside_if_damaged(path: Path) -> None:
+def prepare_storage(settings: Settings, engine: sa.Engine) -> str:
+    """Gives the queue's URL. A new file starts with the jobs of which the main database has copies."""
+    if engine.dialect.name != "sqlite":
+        return engine.url.set(drivername="postgresql").render_as_string(hide_password=False)
+    path = queue_path(settings)
+    _set_aside_if_damaged(path)
+    if not path.exists() or not path.stat().st_size:
+        inbox.put(engine, inbox.copies(engine))
+    with (file := queue_file(path)).connect() as connection:
+        connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+    return file.url.render_as_string()
+
+
+def _set_aside_if_damaged(path: Path) -> None:
     if path.exists() and (damage := _damage(path)):
         kept = f"{DAMAGED}{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime())}.sqlite"
         for suffix in ("-wal", "-shm", ""):  # The file itself last, or a new one could meet the old log.
@@ -87,12 +112,27 @@ def _is_damage(error: DatabaseError) -> bool:
     return getattr(error.orig, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
 
 
-def _count(connection: sa.Connection, schema: str | None) -> tuple[int, int, int | None]:
+def _connect(settings: Settings, engine: sa.Engine) -> sa.Connection:
+    return (queue_file(queue_path(settings)) if engine.dialect.name == "sqlite" else engine).connect()
+
+
+def _jobs(engine: sa.Engine) -> sa.TableClause:
+    names = [
+        "workflow_uuid",
+        "status",
+        "queue_name",
+        "queue_partition_key",
+        "created_at",
+        "delay_until_epoch_ms",
+    ]
+    schema = None if engine.dialect.name == "sqlite" else "dbos"
+    return sa.table("workflow_status", *map(sa.column, names), schema=schema)
+
+
+def _count(connection: sa.Connection, jobs: sa.TableClause) -> tuple[int, int, int | None]:
     """DBOS's own listings load every row, and cannot count."""
-    if not sa.inspect(connection).has_table("workflow_status", schema):
+    if not sa.inspect(connection).has_table(jobs.name, jobs.schema):
         return 0, 0, None
-    names = "status", "queue_name", "queue_partition_key", "created_at", "delay_until_epoch_ms"
-    jobs = sa.table("workflow_status", *map(sa.column, names), schema=schema)
     other = jobs.alias()
     busy = sa.select(other.c.queue_partition_key).where(
         other.c.status == "PENDING", other.c.queue_name == MAIN

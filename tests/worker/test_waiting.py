@@ -23,9 +23,11 @@ def test_checks_go_ahead_of_first_scans_and_of_rescans_after_an_upgrade(hub, wor
             for hosted in slow:  # These checks wait for their own scans, and must not keep a place meanwhile.
                 if hosted.name in held:
                     hosted.open_pull()
+            comment = unscanned.comment(unscanned.resolve("HEAD"), "/emblem fix")
             for hosted in (ready, unscanned):
                 hosted.open_pull()
             until(lambda: all(head in [r["head_sha"] for r in h.checks("risk")] for h in (ready, unscanned)))
+            until(lambda: server.query(f"SELECT 1 FROM answers WHERE request_id LIKE '%{comment['id']}%'"))
             assert len(held) == LIMITS[SCANS]
             assert server.get("/healthz").ok
         server.settle()
