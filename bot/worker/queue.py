@@ -134,7 +134,7 @@ class Queue:
     def _enqueue(self, placement: Placement) -> None:
         job, text = placement.job, encode_job(placement.job)
         workflow_id = f"{job.id}#{job.attempt}"
-        if _needs_copy(job) and job.attempt == 0 and not DBOS.get_workflow_status(workflow_id):
+        if _needs_copy(job) and not DBOS.get_workflow_status(workflow_id):
             inbox.keep(self._engine, job.id, job.origin.github_id, text)
         options: EnqueueOptions = {
             "workflow_name": WORKFLOW,
