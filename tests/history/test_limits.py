@@ -7,6 +7,7 @@ import pytest
 
 from bot.git import limits, process
 from bot.git.limits import ChangeTooLarge
+from bot.history.effects.lost_tests import MOST_SWITCHES
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory quota")
 
@@ -209,3 +210,13 @@ def test_the_end_of_a_very_long_line_is_compared_but_not_searched(repo, open_pro
     (file,) = open_project(repo.path).history.commits[1].files
 
     assert (file.code_added, file.code_deleted, file.new_names) == (1, 1, 0)
+
+
+def test_only_so_many_switched_off_tests_are_looked_into(repo, open_project):
+    tests = [f"def test_{number}():\n    assert f({number})\n" for number in range(MOST_SWITCHES + 20)]
+    repo.commit("Add", {"tests/test_a.py": "".join(tests)})
+    repo.commit("Skip", {"tests/test_a.py": "".join(f"@pytest.mark.skip\n{test}" for test in tests)})
+
+    (file,) = open_project(repo.path).history.commits[1].files
+
+    assert len(file.lost_tests) == MOST_SWITCHES

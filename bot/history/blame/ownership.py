@@ -18,6 +18,8 @@ from bot.history.file_kinds import FileKinds
 from bot.history.file_kinds.generated import is_generated_after
 from bot.history.records import PRODUCT_KINDS
 
+MOST_PARENTS = 100  # Of a merge, in which each incoming file is looked for.
+
 
 class Ownership:
     def __init__(
@@ -73,7 +75,7 @@ class Ownership:
         for diff in incoming:
             if diff.status == "D" or diff.blob == diff.old_blobs[0]:
                 continue
-            found = (self._versions.at(parent, diff.path, diff.blob) for parent in parents[1:])
+            found = (self._versions.at(parent, diff.path, diff.blob) for parent in parents[1:MOST_PARENTS])
             if same := next(filter(None, found), None):
                 self._versions.adopt(step, diff.path, same)
             elif diff.path in resolved:

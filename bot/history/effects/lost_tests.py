@@ -43,6 +43,8 @@ BOILERPLATE = identifiers(
     b"assert expect test Test testing it t if else for in is not and or nil null None True False true false "
     b"this String string int end do with as the to of a type name value error err fn class"
 )
+FARTHEST_METHOD = 2000  # Bytes from its annotation.
+MOST_SWITCHES = 100  # That are looked into for one change, as each needs its whole file.
 LONGEST_SWITCH = 6  # Lines of a hunk that switches a test off.
 REORGANISED = 4  # So many deleted tests, with half as many added, are a new arrangement of them.
 DISTINCTIVE_NAME, LONGEST_NAME = 8, 100
@@ -55,13 +57,15 @@ def lost_tests(files: Sequence[EditedFile], content: Callable[[bytes], bytes]) -
     found: dict[str, list[LostTest]] = {}
     tests = [f for f in files if f.kind == FileKind.TEST or f.diff.path.endswith(".rs")]
     shrunk = []
+    switches = 0
     for file in tests:
         shift = 1
         for edit in file.edits if file.diff.status != "A" else ():
             hunk, lost = edit.hunk, None
             line, shift = hunk.start + shift, shift + hunk.added - hunk.deleted
             if edit.code_added and hunk.added <= LONGEST_SWITCH and (skip := SKIP.search(edit.new_code)):
-                lost = _switched_off(file, edit, skip, line, content)
+                switches += 1
+                lost = _switched_off(file, edit, skip, line, content) if switches <= MOST_SWITCHES else None
             if lost:
                 found.setdefault(file.diff.path, []).append(lost)
             elif hunk.deleted and _shrinks(file, edit):
@@ -117,7 +121,8 @@ def _tests_in(code: bytes) -> list[tuple[bytes, int]]:
     """Each test's name, which may be empty, and its line from 0."""
     if marks := list(ANNOTATION.finditer(code)):
         # A hunk can end with the next test's annotation in place of its own.
-        methods = (METHOD.search(code, mark.end()) or METHOD.search(code) for mark in marks)
+        first = METHOD.search(code)
+        methods = (METHOD.search(code, mark.end(), mark.end() + FARTHEST_METHOD) or first for mark in marks)
         places = [(m[1], m.start()) if m else (b"", 0) for m in methods]
     else:
         places = [(found[found.lastindex or 0], found.start()) for found in DECLARATION.finditer(code)]
