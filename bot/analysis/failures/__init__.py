@@ -1,0 +1,1 @@
+"""Reading what a person pastes when something breaks: traces, compiler errors, logs and prose."""
