@@ -50,7 +50,7 @@ def fit(sources: Iterable[Source]) -> tuple[Ranker, Ranker]:
         for source in sources
         for batch in find_candidates(source.clues, sorted(source.named), shortlist.scores)
     ]
-    return shortlist, fit_ranker(picked, units=64, passes=15, decay=0.005)
+    return shortlist, fit_ranker(picked, units=64, passes=30, decay=0.005)
 
 
 if __name__ == "__main__":

@@ -15,8 +15,8 @@ from bot.cli.common import example
 from bot.errors import EmblemError
 from bot.views.escape import plain
 
-COMMANDS = """report risk explain label labels scan commits szz backtest topics study serve doctor replay
-    forget action"""
+COMMANDS = """report risk suspects explain label labels scan commits szz backtest topics study serve doctor
+    replay forget action"""
 
 
 class BadInput(click.ClickException):
@@ -92,7 +92,7 @@ def main() -> None:
     # The matrices are small: extra BLAS threads only spin, and take the cores that git needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A scan makes millions of lasting objects and almost no cycles, so frequent collections find nothing.
-    gc.set_threshold(100_000, 20, 20)
+    gc.set_threshold(2_000_000 if sys.argv[1:2] in (["risk"], ["suspects"]) else 100_000, 20, 20)
     atexit.register(gc.freeze)
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     emblem(prog_name="emblem")

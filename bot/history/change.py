@@ -54,7 +54,7 @@ def examine(
     with Objects(clone, scratch, history.tip, is_pending=True) as objects:
         newest = head or base
         assert newest
-        new = _unscanned(objects, history, newest)
+        new = unscanned(objects, history, newest)
         base, inside = _range(objects, history, base, head, new) if head else (newest, {})
         whole_diff = objects.diffs([f"{head} {base}".strip()] if head else [])
         scanner = Scanner(objects, cache, Conventions.saved(cache), history.steps, history.commits, new)
@@ -98,7 +98,7 @@ def _pull_requests(inside: Sequence[Step], steps: Sequence[Step]) -> dict[int, i
     return numbers
 
 
-def _unscanned(objects: Objects, history: History, head: str) -> Parents:
+def unscanned(objects: Objects, history: History, head: str) -> Parents:
     """The commits up to `head` that the history lacks, in landing order."""
     if head == history.tip or head in history.position:
         return {}

@@ -9,10 +9,12 @@ from sqlalchemy import Engine
 
 from bot.errors import EmblemError
 from bot.git.clone import Clone
+from bot.git.objects import Objects
 from bot.history.cache import HistoryCache
 from bot.history.change import Change, examine
 from bot.history.forked import scan_beside
 from bot.history.history import History
+from bot.history.past import Past
 from bot.history.records import Commit
 from bot.history.saved import read_clues, with_cache
 from bot.history.szz.clues import Clues
@@ -78,6 +80,17 @@ class Project:
 
     def clues(self) -> list[Clues]:
         return self._from_cache(read_clues)
+
+    def look_back(self, sha: str, work: Callable[[Past], T]) -> T:
+        """Lends `work` the files and line owners of any commit up to `sha`."""
+        history = self.history
+        is_pending = sha != history.tip and sha not in history.position
+
+        def read(cache: HistoryCache) -> T:
+            with Objects(self.clone, self.directory, history.tip, is_pending) as objects:
+                return work(Past(objects, cache, history, sha))
+
+        return self._from_cache(read)
 
     def _examine(self, base: str | None, head: str | None) -> Change:
         return self._from_cache(

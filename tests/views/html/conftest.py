@@ -1,6 +1,6 @@
 import pytest
 
-from tests.views.html.hostile import commit_hostile
+from tests.views.html.hostile import HOSTILE_PATH, HOSTILE_SUBJECTS
 
 
 @pytest.fixture
@@ -18,5 +18,6 @@ def write_report(emblem, tmp_path):
 def hostile_report(grown, write_report):
     """Hostile text in the ranked list, and as the most fixed file."""
     grown.git("remote", "add", "origin", "http://127.0.0.1:9/owner/name.git")
-    commit_hostile(grown)
+    for number, subject in enumerate(["Fix a crash"] * 15 + HOSTILE_SUBJECTS):
+        grown.commit(subject, {HOSTILE_PATH: f"x = {number}\n"})
     return write_report(grown)
