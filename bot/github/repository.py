@@ -76,6 +76,9 @@ class RepositoryApi:
             raise Refused(410, f"issue {number} was transferred")
         return issue
 
+    def issue_comment(self, comment_id: int) -> dict[str, Any]:
+        return self._request("GET", f"/issues/comments/{comment_id}")
+
     def create_issue(self, title: str, body: str) -> int:
         return self._request("POST", "/issues", {"title": title, "body": body})["number"]
 

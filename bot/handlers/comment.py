@@ -15,6 +15,7 @@ from bot.handlers.common.recording import Subject, WholePull, learn, record
 from bot.handlers.common.report import refresh
 from bot.handlers.common.statements import ANSWER_WORDS, is_heard, settle
 from bot.handlers.common.subjects import CommandError, UnknownCommit, find_cause, find_subjects
+from bot.handlers.common.suspects import suspects_reply
 from bot.handlers.context import JobContext
 from bot.handlers.routing import answer_time, handles, route
 from bot.handlers.tasks import Comment, Refresh
@@ -61,6 +62,8 @@ def on_comment(context: JobContext, comment: Comment) -> None:
             [str(error) if isinstance(error, CommandError) else replies.too_large(error)],
             "confused",
         )
+    if "suspects" in words:
+        parts += suspects_reply(context, comment)
     if "report" in words:
         refresh(context, snapshot, Refresh("command"))
     if parts:

@@ -2,13 +2,16 @@
 
 import json
 import re
+import subprocess
+import tarfile
+import tempfile
 from functools import cache, reduce
 from operator import getitem
+from pathlib import Path
 
 from jsonschema import Draft202012Validator
 
-from tests.npm import npm_file
-
+DOWNLOADS = Path(__file__).parents[2] / "node_modules" / ".contract"
 REST = "@octokit/openapi@24.0.0", "generated/api.github.com.json"
 HOOKS = "@octokit/openapi-webhooks@12.1.0", "generated/api.github.com.json"
 EXAMPLES = "@octokit/webhooks-examples@7.6.1", "api.github.com/index.json"
@@ -16,7 +19,15 @@ EXAMPLES = "@octokit/webhooks-examples@7.6.1", "api.github.com/index.json"
 
 @cache
 def load(package, member):
-    return json.loads(npm_file(package, member).read_bytes(), object_hook=without_nullable)
+    """Only the one file is unpacked; the first package is 400 MB in full."""
+    path = DOWNLOADS / f"{package.partition('/')[2]}.json"
+    if not path.exists():
+        DOWNLOADS.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            subprocess.run(["npm", "pack", "--silent", package], cwd=scratch, check=True)
+            with tarfile.open(next(Path(scratch).iterdir())) as archive:
+                path.write_bytes(archive.extractfile(f"package/{member}").read())
+    return json.loads(path.read_bytes(), object_hook=without_nullable)
 
 
 def without_nullable(schema):

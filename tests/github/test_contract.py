@@ -46,6 +46,7 @@ def do_everything(app, hub, hosted, work, emblem):
     edit(work, "Add more")
     hosted.update_pull(number)
     hosted.comment(number, "/emblem fix")
+    hosted.comment(hosted.add_issue("stranger", "It crashes")["number"], "/emblem suspects")
     hosted.rerun(hosted.checks("risk")[0])
     hosted.rerun_suite(work.head)
     hosted.queue_merge()

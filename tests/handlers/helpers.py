@@ -46,8 +46,7 @@ def asked_about(run):
 
 
 def open_boxes(issue):
-    """Those of its questions."""
-    return re.findall(r"^- \[ \] `.*", issue["body"], re.M)
+    return re.findall(r"^- \[ \] .*", issue["body"], re.M)
 
 
 def ticked(body, box):

@@ -153,6 +153,15 @@ def list_comments(on):
     return rules.page([c for c in g.hosted.comments if c["on"] == on and c["updated_at"] >= since])
 
 
+@repository_api.get("/issues/comments/<int:comment_id>")
+@rules.needs("metadata=read")
+def get_comment(comment_id):
+    found = (c for c in g.hosted.comments if c["id"] == comment_id and isinstance(c["on"], int))
+    comment = next(found, None) or abort(404, "Not Found")
+    rules.require_permission(f"{permission_for(comment['on'])}=read")
+    return comment
+
+
 @repository_api.post("/issues/comments/<int:comment_id>/reactions", defaults={"on": int})
 @repository_api.post("/comments/<int:comment_id>/reactions", defaults={"on": str})
 @rules.needs("metadata=read")

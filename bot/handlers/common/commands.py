@@ -12,6 +12,7 @@ FENCE = re.compile(r" {0,3}(```|~~~)")
 SHA = re.compile(r"(?:https?://\S+/commits?/)?([0-9a-f]{7,64})")
 PULL = re.compile(r"(?:#|https?://\S+/pull/)([1-9]\d{0,8})/?")
 SPELLINGS = {"notfix": "not-fix", "not_fix": "not-fix", "not-a-fix": "not-fix"}
+SPELLINGS |= {"suspect": "suspects"}
 SPELLINGS |= dict.fromkeys(["causedby", "caused_by", "caused-by:", "cause"], "caused-by")
 TAKE_SHAS = ("fix", "not-fix", "undo", "checked", "unchecked", "explain")
 INSTEAD_OF_A_CAUSE = {"none": Verdict.NO_CAUSE, "undo": Verdict.UNDO_CAUSE}
@@ -30,7 +31,7 @@ def parse_commands(body: str) -> list[Command]:
 
 def _command(word: str, rest: str) -> Command:
     word = SPELLINGS.get(word, word)
-    if word == "report":
+    if word in ("report", "suspects"):
         return Command(word, [])
     arguments = re.findall(r"[^\s,`]+", rest.rstrip("."))
     if word == "caused" and arguments[:1] == ["by"]:

@@ -16,11 +16,23 @@ Emblem learns which commits are bug fixes from your answers, and from those whic
 | `/emblem explain [SHA]` | Shows a fix's cause, the first release with the bug, and where to backport it |
 | `/emblem caused-by SHA\\|#PR\\|none\\|undo` | Names the cause of the fix commented on |
 | `/emblem checked [SHA…]` | Someone has re-read these commits; `unchecked` takes that back |
+| `/emblem suspects [GOOD]` | On an issue: the commits that most likely caused it, since the revision GOOD |
 | `/emblem report` | Refreshes the report, and reopens it if closed |
 
 Put each command on a line of its own, with only SHAs of 7 or more characters after it. \
 Without a SHA it is about the commit or pull request commented on. \
 Only people with write access are heard. Settings go in `{CONFIG_PATH}`."""
+
+
+SUSPECTS_NEED_AN_ISSUE = "Comment `/emblem suspects` on an issue that describes the failure."
+
+
+def unknown_good(revision: str) -> str:
+    return f"{code_span(revision)} is no tag, branch or commit here. Name one that worked, or leave it out."
+
+
+def nothing_since(good: str) -> str:
+    return f"Nothing has landed since {code_span(good)}. Name an earlier revision that worked."
 
 
 def refusal(reason: str) -> str:
