@@ -116,7 +116,7 @@ def test_a_queue_entry_and_a_pushed_branch_are_scored_without_a_checkout(runner,
     work.commit("Add an engine", ENGINE)
     event = hosted.queue_merge()["payload"]
     queued = runner.run("merge_group", event, event["merge_group"]["head_ref"])
-    assert "Add an engine" in queued.summary
+    assert "src/engine.py" in queued.summary
     assert on_push(runner, hosted, "refs/heads/topic").outputs == queued.outputs
 
 
