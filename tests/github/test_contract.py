@@ -6,8 +6,8 @@ import time
 
 import pytest
 
-from bot.github.client import API_VERSION
 from bot.github.manifest import convert_manifest, read_manifest
+from bot.github.repository import RepositoryApi
 from bot.handlers.routing import routed_events
 from bot.worker.catch_up import reconcile_installations, redeliver_failures
 from bot.worker.schedule import submit_due_reports
@@ -51,14 +51,8 @@ def do_everything(app, hub, hosted, work, emblem):
     hosted.rerun_suite(work.head)
     hosted.queue_merge()
     hosted.land_pull(number)
-    hub.versions = hub.versions[:1]
-    hosted.send(
-        "pull_request",
-        action="closed",
-        number=number,
-        pull_request=hosted.pulls[number] | {"merge_commit_sha": None},
-    )
-    hub.versions = [*hub.versions, API_VERSION]
+    hub.fail(f"GET .*/pulls/{number}$", status=200)  # A reply without merge_commit_sha.
+    assert RepositoryApi(app.runtime.app, hosted.installation, hosted.id, hosted.name).merge_commit(number)
     configure(work, hosted, "report: {notify: true}")
     configure(work, hosted, "mistake: 1")
     submit_due_reports(app.engine, time.time() + DAY)
@@ -91,7 +85,7 @@ def test_every_request_reply_and_payload_fits_githubs_schemas(app, hub, hosted, 
     replies = {
         (verb, path, status, reply)
         for (verb, path, _, _, status), reply in zip(hub.requests, hub.replies, strict=True)
-        if reply and status != 400  # That is the retired version.
+        if reply
     }
     wrong = {f"{each[:3]}: {found}" for each in replies for found in reply_mistakes(*each)}
     assert not wrong, "\n".join(sorted(wrong))
