@@ -65,7 +65,7 @@ def test_a_refusal_gives_its_reason(app, hub, installed):
 
 
 def test_without_the_right_to_comment_on_commits_checks_ask_and_reply(app, installed, work):
-    installed.hub.commit_comments_need = installed.hub.commit_reactions_need = "write"
+    installed.hub.commit_comments_need = "write"
     configure(work, installed, "questions: {ask: comments}")
     commit_unclear(work)
     installed.hub.deliver(installed.push())

@@ -59,7 +59,6 @@ class Hub:
         self.token_lifetime = 3600
         self.token_lag = []  # The statuses that the first uses of each new token get.
         self.commit_comments_need = "read"  # Of contents. Documented as read, and reported as write.
-        self.commit_reactions_need = "read"
         self.versions = ["2026-03-10", "2022-11-28"]  # Of the API. The first is the default.
         self.suspended = set()
         self.manifests = {}  # Unused code -> what the browser submitted.
@@ -98,6 +97,10 @@ class Hub:
         """Serve a copy of the clone at `source` as `owner/name`."""
         self.repositories.append(Hosted(self, name, source, installation))
         return self.repositories[-1]
+
+    def allow_commit_reactions(self):
+        """For tests that wait for one. It takes a permission that the manifest does not ask for."""
+        self.permissions = self.permissions | {"contents": "write"}
 
     def fail(self, pattern, **how):
         self.faults.append(Fault(pattern, **how))

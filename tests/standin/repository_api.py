@@ -168,8 +168,7 @@ def get_comment(comment_id):
 def react(comment_id, on):
     found = (c for c in g.hosted.comments if c["id"] == comment_id and isinstance(c["on"], on))
     comment = next(found, None) or abort(404, "Not Found")
-    level = g.hub.commit_reactions_need if on is str else "write"
-    rules.require_permission(f"{permission_for(comment['on'])}={level}")
+    rules.require_permission(f"{permission_for(comment['on'])}=write")
     g.hosted.reactions.setdefault(comment_id, set()).add(request.json["content"])
     return shapes.reaction(comment_id, request.json["content"]), 201
 

@@ -77,6 +77,7 @@ def test_an_odd_payload_makes_no_job(app, hub, delivery, change, status):
 
 
 def test_a_payload_with_only_the_essentials_is_enough(app, hub, hosted, work):
+    hub.allow_commit_reactions()
     about = {"repository": {"id": hosted.id, "full_name": hosted.name}, "installation": {"id": 1}}
     comment = shapes.comment(5, "maintainer", "/emblem fix", work.head)
     hosted.comments.append(comment | {"on": work.head})

@@ -17,6 +17,7 @@ def database():
 
 
 def test_replicas_share_the_work_and_outlive_each_other(hub, work, tmp_path, database):
+    hub.allow_commit_reactions()
     work.commit("Configure Emblem", {".github/emblem.yml": "report: {notify: true}"})
     repositories = [hub.host(f"acme/r{number}", work.path) for number in range(4)]
     shared = {"EMBLEM_DATABASE_URL": database.url, "EMBLEM_TAKEOVER_SECONDS": "5"}
@@ -57,6 +58,7 @@ def test_replicas_share_the_work_and_outlive_each_other(hub, work, tmp_path, dat
 
 
 def test_an_answer_outlasts_the_databases_absence(hub, hosted, work, tmp_path, database):
+    hub.allow_commit_reactions()
     with Served(hub, tmp_path / "server", EMBLEM_DATABASE_URL=database.url) as server:
         hosted.install()
         server.settle()

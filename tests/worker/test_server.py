@@ -14,6 +14,7 @@ def models(server):
 
 
 def test_the_whole_loop(hub, grown, tmp_path):
+    hub.allow_commit_reactions()
     hosted = hub.host("acme/widgets", grown.path)
     with Served(hub, tmp_path / "server") as server:
         assert hosted.install()["status_code"] == 202
@@ -71,6 +72,7 @@ def test_the_whole_loop(hub, grown, tmp_path):
 def test_what_was_acknowledged_survives_a_kill_and_one_stuck_repository_holds_up_no_other(
     hub, work, tmp_path
 ):
+    hub.allow_commit_reactions()
     stuck, free = hub.host("acme/stuck", work.path), hub.host("acme/free", work.path)
     with Served(hub, tmp_path / "server") as server:
         with FileLock(server.home / "locks" / f"{stuck.id}.lock"):
