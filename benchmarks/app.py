@@ -14,12 +14,12 @@ from tests.standin.drivers import Served
 from tests.standin.faults import WatchedGit
 from tests.standin.hub import Hub
 
-RATE, LOAD_SECONDS = 50, 20
+RATE = 50
 COMMITS_A_ROUND = 10
 
 
 def acknowledgements(
-    hub: Hub, deliveries: list[dict[str, Any]], is_over: Callable[[], object]
+    hub: Hub, deliveries: list[dict[str, Any]], most_seconds: int, is_over: Callable[[], object]
 ) -> list[float]:
     """In milliseconds from when each was due, so that a stall counts against all that it delays."""
     start = time.perf_counter()
@@ -33,10 +33,11 @@ def acknowledgements(
         return (time.perf_counter() - due) * 1000
 
     with ThreadPoolExecutor(16) as pool:
-        return [ms for ms in pool.map(send, range(RATE * LOAD_SECONDS)) if ms is not None]
+        return [ms for ms in pool.map(send, range(RATE * most_seconds)) if ms is not None]
 
 
-def speed(hub: Hub, server: Served, git: WatchedGit, repository: str, rounds: int) -> None:
+def speed(hub: Hub, server: Served, git: WatchedGit, options: argparse.Namespace) -> None:
+    repository, rounds = options.repository, options.rounds
     large = hub.host(repository, clone(repository), installation=100)
     line = large.git(
         "rev-list", "--first-parent", "--reverse", f"-{rounds * COMMITS_A_ROUND + 1}", "HEAD"
@@ -49,7 +50,7 @@ def speed(hub: Hub, server: Served, git: WatchedGit, repository: str, rounds: in
     for condition in ("No scan", f"During the first scan of {repository}"):
         if rows:
             large.install()
-        times = acknowledgements(hub, pushes, is_over=lambda: large.issues)
+        times = acknowledgements(hub, pushes, options.seconds, is_over=lambda: large.issues)
         rows.append(
             (
                 condition,
@@ -105,12 +106,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repository", default="openvswitch/ovs")
     parser.add_argument("--rounds", type=int, default=20)
+    parser.add_argument("--seconds", type=int, default=20, help="of each load of pushes")
     options = parser.parse_args()
     with stand_in() as hub:
         git = WatchedGit(hub.directory / "bin")
         path = f"{git.folder}:{os.environ['PATH']}"
         with Served(hub, hub.directory / "server", EMBLEM_DATABASE_URL="", PATH=path) as server:
-            speed(hub, server, git, options.repository, options.rounds)
+            speed(hub, server, git, options)
 
 
 if __name__ == "__main__":
