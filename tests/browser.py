@@ -4,6 +4,10 @@ import shutil
 
 import pytest
 
+from tests.npm import npm_file
+
+AXE = "axe-core@4.14.1", "axe.min.js"
+SCREENS = [(width, scheme) for width in (1280, 320) for scheme in ("light", "dark")]
 OFFLINE_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -31,3 +35,16 @@ def browser():
 def page(browser):
     with browser.new_context() as context:
         yield context.new_page()
+
+
+def assert_usable(page, width, scheme):
+    """No violation that axe knows, nothing wider than the screen, and no tiny text."""
+    page.set_viewport_size({"width": width, "height": 800})
+    page.emulate_media(color_scheme=scheme)
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(npm_file(*AXE).read_text())
+    violations = page.evaluate("axe.run({preload: false, resultTypes: ['violations']})")["violations"]
+    assert [(each["id"], each["nodes"][0]["html"]) for each in violations] == []
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    sizes = "all => all.map(one => parseFloat(getComputedStyle(one).fontSize))"
+    assert min(page.eval_on_selector_all("main *", sizes)) >= 12

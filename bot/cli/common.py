@@ -16,9 +16,18 @@ if TYPE_CHECKING:
     from bot.project.config import ConfigError
     from bot.project.project import Project
 
+
+def _one_repo(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> str:
+    if len(set(given)) > 1:
+        raise click.UsageError("--repo is given more than once; this command reads one repository at a time")
+    return given[0]
+
+
 repo_option = click.option(
     "--repo",
-    default=".",
+    default=["."],
+    multiple=True,
+    callback=_one_repo,
     metavar="REPO",
     help="A clone, a git URL, or the owner/name of a repository that the App tracks. Default: here.",
 )

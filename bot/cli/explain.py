@@ -28,7 +28,7 @@ def explain(sha: str, repo: str, output_format: str) -> None:
 
 
 def write_explanation(project: "Project", explained: "Explanation", output_format: str) -> None:
-    from bot.project.locate import commit_address
+    from bot.project.links import commit_address
     from bot.views.explain import explanation_json, explanation_markdown, explanation_text
 
     if output_format == "markdown":

@@ -1,56 +1,62 @@
 """`emblem report`"""
 
-import re
 from pathlib import Path
 
 import click
 
-from bot.cli.common import example, format_option, open_project, repo_option, write_output
+from bot.cli.common import example, format_option, open_snapshot, repo_option, write_output
 
-HOURS = {"hours": 1, "days": 24, "weeks": 7 * 24, "months": 30 * 24, "years": 365 * 24}
-
-
-def _seconds(_context: click.Context, _option: click.Parameter, period: str) -> int:
-    if found := re.fullmatch(r"0*([1-9]\d{0,6}) ?([a-z]*)", period.strip().lower()):
-        for unit, hours in HOURS.items():
-            if unit.startswith(found[2] or "d"):
-                return int(found[1]) * hours * 3600
-    raise click.BadParameter(f"{period!r} is not a period such as 12h, 30d, 6w, 3m or 1y")
+LIMIT = 20
 
 
-@click.command(epilog=example("emblem report --since 2w", "emblem report --format html --output report.html"))
+@click.command(
+    epilog=example(
+        "emblem report --since v1.2.0 --path src/", "emblem report --format html --output report.html"
+    )
+)
 @click.option(
     "--since",
     default="30d",
-    callback=_seconds,
-    metavar="PERIOD",
+    metavar="PERIOD|DATE|REV",
     show_default=True,
-    help="How far back from the newest commit: 12h, 30d, 6w, 3m or 1y.",
+    help="A time back from the newest commit (12h, 30d, 6w, 3m, 1y), a date, or a tag or revision.",
 )
-@click.option("--limit", type=click.IntRange(min=1), default=20, show_default=True, help="Commits to list.")
+@click.option(
+    "--path", "paths", multiple=True, metavar="PATH", help="Only commits that touch this. May be repeated."
+)
+@click.option("--limit", type=click.IntRange(min=1), help=f"Commits to list.  [default: {LIMIT}]")
 @format_option("text", "markdown", "json", "html")
 @click.option("--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
 @repo_option
-def report(since: int, limit: int, output_format: str, output: Path | None, repo: str) -> None:
-    """List recent commits, riskiest first, and open questions."""
-    from bot.analysis.pipeline import Pipeline
-    from bot.analysis.report import build_report
-    from bot.project.locate import commit_address
-    from bot.views.report import report_json, report_markdown, report_text
+def report(
+    since: str, paths: tuple[str, ...], limit: int | None, output_format: str, output: Path | None, repo: str
+) -> None:
+    """List the recent commits that deserve a closer look."""
+    from bot.analysis.causes.releases import read_releases
+    from bot.analysis.report.report import build_report, find_backports
+    from bot.analysis.report.scope import read_scope
+    from bot.analysis.report.worklist import ranked_rows
+    from bot.project.links import commit_address
+    from bot.views.report import report_json, report_text
 
-    project = open_project(repo)
-    pipeline = Pipeline(project)
-    snapshot = pipeline.snapshot()
-    result = build_report(snapshot, since, limit)
+    project, snapshot = open_snapshot(repo)
+    scope = read_scope(project.clone, snapshot.history, since, paths)
+    backports = find_backports(
+        project.clone, snapshot, read_releases(project, snapshot.config), scope.positions
+    )
+    result = build_report(snapshot, scope, limit or LIMIT, backports)
     if output_format == "html":
-        from bot.analysis.report_charts import gather_charts
-        from bot.analysis.risk.backtest import backtest
         from bot.views.html.report import report_html
 
-        charts = gather_charts(snapshot, backtest(snapshot, pipeline.kamei.get()), pipeline.types.get())
-        text = report_html(result, charts, result.name, commit_address(project))
+        text = report_html(result, commit_address(project))
     elif output_format == "markdown":
+        from bot.views.github.report import report_markdown
+
         text = report_markdown(result, commit_address(project))
+    elif output_format == "json":
+        text = report_json(
+            result, ranked_rows(snapshot, result.positions, limit or (None if scope.revision else LIMIT))
+        )
     else:
-        text = report_json(result) if output_format == "json" else report_text(result)
+        text = report_text(result)
     write_output(text, output)

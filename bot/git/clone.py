@@ -110,6 +110,13 @@ class Clone:
     def setting(self, key: str, default: str = "") -> str:
         return text(self.run("config", f"--default={default}", key)).strip()
 
+    def remotes(self) -> dict[str, str]:
+        """Each remote's name and URL."""
+        settings = (entry.partition("\n") for entry in text(self.run("config", "--list", "-z")).split("\0"))
+        return {
+            key[7:-4]: url for key, _, url in settings if key.startswith("remote.") and key.endswith(".url")
+        }
+
     def point_head_at(self, ref: str) -> None:
         self.run("symbolic-ref", "HEAD", ref)
 

@@ -147,19 +147,21 @@ def _listed(line: bytes) -> tuple[FileDiff, bytes]:
         old_mode, mode, old_blob, blob, status = header.split()
         is_submodule = mode == SUBMODULE or (old_mode[1:] == SUBMODULE and status == b"D")
         old, new = names[0], names[-1]
-        diff = FileDiff(chr(status[0]), [_path(old)], [old_blob], _path(new), blob, [[]], is_submodule)
+        diff = FileDiff(
+            chr(status[0]), [unquoted_path(old)], [old_blob], unquoted_path(new), blob, [[]], is_submodule
+        )
         old = b'"a/' + old[1:] if old.startswith(b'"') else b"a/" + old
         new = b'"b/' + new[1:] if new.startswith(b'"') else b"b/" + new
         return diff, b"\ndiff --git %s %s\n" % (old, new)
     fields = header.lstrip(b":").split()
     parents = len(fields) // 2 - 1
-    *old_paths, path = map(_path, names)
+    *old_paths, path = map(unquoted_path, names)
     *old_blobs, blob = fields[parents + 1 : -1]
     diff = FileDiff("M", old_paths, old_blobs, path, blob, [[]] * parents, fields[parents] == SUBMODULE)
     return diff, b"\ndiff --combined %s\n" % names[-1]
 
 
-def _path(name: bytes) -> str:
+def unquoted_path(name: bytes) -> str:
     if name.startswith(b'"'):
         # Escaping the undecodable bytes keeps two such names apart.
         return codecs.escape_decode(name[1:-1])[0].decode(errors="backslashreplace")

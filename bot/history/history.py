@@ -1,6 +1,7 @@
 """A scanned history, as the rest of Emblem sees it."""
 
 import time
+from bisect import bisect_right
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -50,6 +51,18 @@ class History:
 
     def author_name(self, position: int) -> str:
         return self.findings[position].author_name
+
+    def pull_request(self, position: int) -> int:
+        """The number of its own squash, or else of the first merge that brought it in and has one; or 0."""
+        steps = self.steps
+        for index in range(bisect_right(steps, position, key=lambda step: step.count), len(steps)):
+            step = steps[index]
+            brings_it = (
+                steps[step.parents[0]].count <= position if step.is_merge else step.count == position + 1
+            )
+            if brings_it and (step.pull_request or step.on_main_line):
+                return step.pull_request
+        return 0
 
     def recent(self, seconds: float) -> list[int]:
         """The commits that landed within `seconds` of the newest one."""

@@ -105,6 +105,10 @@ class RepoConfig(Section, frozen=True):
         """Whether Emblem looks at changes that are meant for this branch."""
         return self.enabled and (not self.branches or not base_branch or self.lists_branch(base_branch))
 
+    @property
+    def issue_questions(self) -> int:
+        return 0 if self.questions.ask == "never" else self.report.questions
+
     def lists_branch(self, branch: str) -> bool:
         return any(_matches(branch, pattern) for pattern in self.branches)
 

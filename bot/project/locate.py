@@ -1,8 +1,6 @@
 """From what a user calls a repository (a path, a git URL or owner/name) to its project."""
 
 import re
-from collections.abc import Callable
-from urllib.parse import urlsplit
 
 from sqlalchemy import Engine
 
@@ -80,18 +78,3 @@ def has_history(settings: Settings, repository: Repository) -> bool:
 
 def _url_key(url: str) -> str:
     return repositories.URL + without_credentials(url).rstrip("/").removesuffix(".git")
-
-
-def commit_address(project: Project) -> Callable[[str], str] | None:
-    """The web address of a commit, where the repository is known to be on GitHub."""
-    github, repository = project.settings.github_url, project.repository
-    if repository.key.startswith(repositories.GITHUB):
-        name = repository.name
-    else:
-        remote = project.clone.setting("remote.origin.url", repository.name)
-        host = re.escape(urlsplit(github).netloc)
-        found = re.search(rf"[@/]{host}[:/]({OWNER_AND_NAME.pattern})/?$", remote, re.ASCII)
-        if not found:
-            return None
-        name = found[1].removesuffix(".git")
-    return lambda sha: f"{github}/{name}/commit/{sha}"

@@ -1,95 +1,107 @@
-"""The report as terminal text, Markdown and JSON."""
+"""The report as terminal text and JSON."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
-from textwrap import fill
+from datetime import UTC, datetime
+from typing import Any
 
 import click
 
-from bot.analysis.report import Report
-from bot.views.escape import CommitUrl, plain
-from bot.views.questions import questions_json, questions_markdown, questions_text
-from bot.views.risk import commits_json, commits_markdown, commits_text
-from bot.views.tables import WIDTH, to_json
-from models.risk.tree import Tree
+from bot.analysis.report.report import Report
+from bot.analysis.report.worklist import Row
+from bot.views import wording
+from bot.views.escape import plain
+from bot.views.questions import questions_json, questions_text
+from bot.views.risk import COLOURS, SUBJECT_WIDTH, commits_json, main_reasons, wrapped
+from bot.views.tables import to_json
+from bot.views.topics import path_end
 from models.text import counted
+
+BACKPORTS_LISTED = 10
+INDENT = 13
 
 
 def report_text(report: Report) -> str:
-    def section(title: str, *parts: str) -> str:
-        return "\n".join([click.style(title, bold=True), *filter(None, parts)])
+    def section(title: str, *lines: str) -> str:
+        return "\n".join([click.style(title, bold=True), *lines]) if lines else ""
 
-    how_to_answer = (
-        "Answer with `emblem label`, or `emblem labels set SHA fix|not-fix`." if report.questions else ""
-    )
+    snapshot = report.snapshot
+    backports = [
+        line
+        for fix, branches in report.backports[:BACKPORTS_LISTED]
+        for line in (f"{fix.sha[:7]}  {plain(fix.subject, 71)}", wrapped(plain(", ".join(branches), 200), 9))
+    ]
+    spots = [
+        f"{spot.fixes:4,} of {counted(spot.changes, 'change'):<14}{path_end(spot.path, 58)}"
+        for spot in report.hot_spots
+    ]
+    how_to_tick = "Once you have re-read one, `emblem labels set SHA checked` takes it off the list."
+    how_to_answer = "Answer with `emblem label`, or `emblem labels set SHA fix|not-fix`."
     sections = [
         section(
-            f"Commit risk in {plain(report.name, 60)}", *(fill(line, WIDTH) for line in opening_lines(report))
+            f"Commit risk in {plain(snapshot.repository.name, 60)}", wrapped(wording.opening(report, plain))
         ),
-        commits_text(report.commits),
-        section("The rule", *(fill(line, WIDTH, subsequent_indent="  ") for line in report.tree.sentences())),
+        *map(_row_text, report.rows),
+        wrapped(f"{wording.WHAT_RISK_MEANS} {how_to_tick}") if report.rows else "",
+        section(f"Fixes that a release branch lacks ({len(report.backports):,})", *backports),
+        section("Most fixed in the last year", *spots),
         section(
-            "Open questions: is this a bug fix? (with the chance that it is)"
-            if report.questions
-            else "No open questions",
-            questions_text(report.questions),
-            fill(report.progress.sentence, WIDTH),
-            how_to_answer,
+            "Can the ranking be trusted here?",
+            *map(wrapped, [snapshot.risk.track_record, *snapshot.risk.notes]),
         ),
+        section("The rule of thumb", *(wrapped(line, 0, 2) for line in snapshot.risk.tree.sentences())),
+        section("Is this a bug fix?", questions_text(report.questions), how_to_answer)
+        if report.questions
+        else "",
     ]
     return "\n\n".join(filter(None, sections))
 
 
-def report_markdown(report: Report, commit_url: CommitUrl = None, questions: str | None = None) -> str:
-    """`questions` replaces the plain list of them."""
-    listed = questions_markdown(report.questions, commit_url) if questions is None else questions
-    rule = "\n".join(f"{number}. {line}" for number, line in enumerate(report.tree.sentences(), start=1))
-    sections = [
-        *opening_lines(report),
-        commits_markdown(report.commits, commit_url) if report.commits else "",
-        f"<details><summary>The rule</summary>\n\n{rule}\n\n{tree_mermaid(report.tree)}\n\n</details>",
-        "### Is this a bug fix?" if listed else "### No open questions",
-        report.progress.sentence,
-        listed,
-    ]
-    return "\n\n".join(filter(None, sections))
-
-
-def report_json(report: Report) -> str:
+def report_json(report: Report, rows: Sequence[Row]) -> str:
+    """`rows` need not deserve a look."""
+    snapshot = report.snapshot
     return to_json(
         {
-            "repository": report.name,
-            "days": report.days,
-            "commits_in_window": report.in_window,
-            "commits": commits_json(report.commits),
+            "repository": snapshot.repository.name,
+            "days": report.scope.days,
+            "commits_in_window": len(report.positions),
+            "commits_waiting": len(report.waiting),
+            "commits": list(map(_row_json, rows)),
             "mix": report.mix,
+            "backports": [
+                {"sha": fix.sha, "subject": fix.subject, "backport_to": to} for fix, to in report.backports
+            ],
+            "hot_spots": [spot._asdict() for spot in report.hot_spots],
             "questions": questions_json(report.questions),
-            "labelling": asdict(report.progress),
-            "track_record": report.track_record,
-            "rule": report.tree.sentences(),
-            "notes": report.notes,
+            "labelling": asdict(snapshot.progress),
+            "track_record": snapshot.risk.track_record,
+            "rule": snapshot.risk.tree.sentences(),
+            "notes": snapshot.risk.notes,
         }
     )
 
 
-def tree_mermaid(tree: Tree) -> str:
-    lines = [f'test{level}["{tree.condition(cue).capitalize()}?"]' for level, cue in enumerate(tree.cues)]
-    last = len(tree.cues) - 1
-    for number, (cue, tally) in enumerate(zip(tree.exits, tree.tallies, strict=True)):
-        verdict = "Look closer" if cue.risky else "Review as usual"
-        outcome = f'exit{number}(["{verdict}: {tally.inducing:,} of {tally.commits:,} later fixed"])'
-        lines.append(
-            f"test{number} -- yes --> {outcome}" if number <= last else f"test{last} -- no --> {outcome}"
-        )
-        if number < last:
-            lines.append(f"test{number} -- no --> test{number + 1}")
-    return "\n".join(["```mermaid", "flowchart TD", *(f"  {line}" for line in lines), "```"])
+def _row_text(row: Row) -> str:
+    level = click.style(f"{row.risk.level:<6}", fg=COLOURS[row.risk.level])
+    subject = plain(wording.subject_of(row), SUBJECT_WIDTH)
+    facts = [wording.day(row.landed), f"#{row.pull}" if row.pull else "", wording.size_phrase(row)]
+    details = [*main_reasons(row.risk), wording.fixed_sentence(row, lambda sha: sha[:7])]
+    return "\n".join(
+        [
+            f"{level} {row.risk.risk:4.0%}  {row.commit.sha[:7]}  {subject}",
+            click.style(wrapped(" · ".join(filter(None, facts)), INDENT), dim=True),
+            *(wrapped(detail, INDENT) for detail in details if detail),
+        ]
+    )
 
 
-def opening_lines(report: Report) -> list[str]:
-    period = "day" if report.days == 1 else f"{round(report.days, 2):,g} days"
-    mix = ", ".join(f"{count:,} {name}" for name, count in report.mix.items() if count)
-    landed = f"{counted(report.in_window, 'commit')} landed in the {period} up to the newest"
-    landed += f": {mix}." if mix else "."
-    if len(report.commits) < report.in_window:
-        landed += f" Here are the riskiest {len(report.commits):,}."
-    return [landed, report.track_record, *report.notes]
+def _row_json(row: Row) -> dict[str, Any]:
+    return commits_json([row.risk])[0] | {
+        "landed": datetime.fromtimestamp(row.landed, UTC).isoformat(),
+        "pull_request": row.pull or None,
+        "lines_added": row.size[0],
+        "lines_deleted": row.size[1],
+        "fixed_by": [fix.sha for fix in row.fixed_by],
+        "reverted_by": row.reverted_by.sha if row.reverted_by else None,
+        "checked": row.checked,
+    }

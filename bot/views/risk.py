@@ -30,7 +30,7 @@ def commits_text(commits: Sequence[CommitRisk]) -> str:
     for commit in commits:
         level = click.style(f"{commit.level:<6}", fg=COLOURS[commit.level])
         lines.append(f"{level} {commit.risk:4.0%}  {commit.sha[:7]}  {plain(commit.subject, SUBJECT_WIDTH)}")
-        lines += [_wrapped(reason, 13) for reason in _main_reasons(commit)]
+        lines += [wrapped(reason, 13) for reason in main_reasons(commit)]
     return "\n".join(lines)
 
 
@@ -38,7 +38,7 @@ def commits_markdown(commits: Sequence[CommitRisk], commit_url: CommitUrl = None
     rows = [
         f"| {f'**{commit.level}**' if commit.level == Level.HIGH else commit.level} | {commit.risk:.0%} "
         f"| {commit_link(commit.sha, commit_url)} {code_span(commit.subject, 80, in_table=True)} "
-        f"| {commit.type} | {table_cell(' '.join(_main_reasons(commit)))} |"
+        f"| {commit.type} | {table_cell(' '.join(main_reasons(commit)))} |"
         for commit in commits
     ]
     return "\n".join(["| Level | Risk | Commit | Type | Why |", "|---|--:|---|---|---|", *rows])
@@ -58,16 +58,16 @@ def risk_text(result: ChangeRisk) -> str:
 
     if result.is_one_line:
         return click.style(result.headline, fg=COLOURS[result.level], bold=True)
-    findings = [_wrapped(f"- {each.text}{_line(each)}", 2, 4) for each in result.findings]
+    findings = [wrapped(f"- {each.text}{_line(each)}", 2, 4) for each in result.findings]
     commits = [commits_text(result.commits[:COMMITS_LISTED]), *_unlisted(result)]
     sections = [
-        click.style(_wrapped(result.headline), fg=COLOURS[result.level], bold=True),
+        click.style(wrapped(result.headline), fg=COLOURS[result.level], bold=True),
         section("Findings", findings),
-        section(_reasons_title(result), [_wrapped(f"- {reason}", 2, 4) for reason in result.reasons]),
+        section(_reasons_title(result), [wrapped(f"- {reason}", 2, 4) for reason in result.reasons]),
         section("Read first", list(map(place, _files_shown(result)))),
-        section("Next step", [_wrapped(result.next_step, 2)]),
+        section("Next step", [wrapped(result.next_step, 2)]),
         section("Commits, riskiest first", commits) if len(result.commits) > 1 else "",
-        *map(_wrapped, result.notes),
+        *map(wrapped, result.notes),
     ]
     return "\n\n".join(filter(None, sections))
 
@@ -127,7 +127,7 @@ def risk_json(result: ChangeRisk, error: ConfigError | None = None) -> str:
     return to_json({key: value for key, value in asdict(result).items() if key != "stands_out"} | details)
 
 
-def _main_reasons(commit: CommitRisk) -> list[str]:
+def main_reasons(commit: CommitRisk) -> list[str]:
     findings = [each.text for each in commit.findings if each.kind != Kind.REWRITES_FIX]
     return [*findings[:1], *commit.reasons][:2]
 
@@ -150,7 +150,7 @@ def _line(finding: Finding) -> str:
     )
 
 
-def _wrapped(text: str, indent: int = 0, hanging: int = 0) -> str:
+def wrapped(text: str, indent: int = 0, hanging: int = 0) -> str:
     """A path stays whole, so that a terminal can open it."""
     first, rest = " " * indent, " " * (hanging or indent)
     return fill(

@@ -6,7 +6,8 @@ from sklearn.base import BaseEstimator
 
 from bot.analysis.answers.recording import record_answers
 from bot.analysis.pipeline import Pipeline, retrain, sync
-from bot.analysis.report import build_report
+from bot.analysis.report.report import build_report
+from bot.analysis.report.scope import period_scope
 from bot.analysis.risk.check import assess
 from bot.project.model_files import ModelFiles
 from bot.store.answers import Verdict
@@ -59,7 +60,7 @@ def test_reading_a_snapshot_needs_neither_git_nor_the_database(grown, open_proje
     monkeypatch.delattr(subprocess, "Popen")
     monkeypatch.setattr(project.engine, "connect", None)
 
-    assert build_report(snapshot, 10**7, 5).commits
+    assert build_report(snapshot, period_scope(snapshot.history, 10**7), 5).rows
     assert assess(snapshot, change).headline
 
 

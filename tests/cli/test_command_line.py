@@ -49,14 +49,16 @@ def test_a_short_history_says_so(repo, emblem):
 
 
 def test_strangers_text_stays_text(repo, emblem):
-    repo.commit(HOSTILE, {"a.py": "x = 1\n"}, author="=1+1 <a@example.org>")
+    repo.commit(
+        HOSTILE, {"a.py": "".join(f"if a{n}: b{n}()\n" for n in range(300))}, author="=1+1 <a@example.org>"
+    )
 
     table = emblem("commits", "--repo", repo.path).stdout
     markdown = emblem("report", "--repo", repo.path, "--format", "markdown").stdout
 
     assert ",'=1+1,'=cmd" in table
     assert "\x1b" not in table + markdown + emblem("report", "--repo", repo.path, color=False).stdout
-    assert "`` =cmd\\|" in markdown
+    assert "`` =cmd|" in markdown
     assert "```mermaid" in markdown
 
 

@@ -46,7 +46,8 @@ def asked_about(run):
 
 
 def open_boxes(issue):
-    return re.findall(r"^- \[ \] .*", issue["body"], re.M)
+    """Those of its questions."""
+    return re.findall(r"^- \[ \] `.*", issue["body"], re.M)
 
 
 def ticked(body, box):

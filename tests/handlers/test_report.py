@@ -122,7 +122,7 @@ def test_without_issues_the_list_goes_in_one_check(app, hosted, work):
     pass_days(app, 1)
     (run,) = hosted.checks("report")
     assert run["head_sha"] == work.head
-    assert "| Level |" in run["output"]["summary"]
+    assert "### New since" in run["output"]["summary"]
 
 
 def test_the_notice_comes_once_each_period(app, installed, work):

@@ -74,4 +74,4 @@ def test_the_report_follows_its_length_and_question_count(hosted, app, work):
     commit_unclear(work, 6)
     configure(work, hosted, "report: {length: 2, questions: 1}")
     assert len(open_boxes(hosted.report)) == 2
-    assert len(re.findall(r"^\| \**(?:low|medium|high)", hosted.report["body"], re.M)) == 2
+    assert len(re.findall("<!-- emblem:checked:", hosted.report["body"])) == 2

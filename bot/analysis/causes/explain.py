@@ -1,6 +1,5 @@
 """Everything that follows from a change being a fix."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
@@ -164,16 +163,5 @@ def _to_blame(history: History, links: Sequence[Link]) -> list[Commit]:
 def _cause(history: History, link: Link) -> Cause:
     commit = history.commits[link.introducer]
     return Cause(
-        commit.sha, commit.subject, _pull_request(history, link.introducer), link.confidence, link.evidence
+        commit.sha, commit.subject, history.pull_request(link.introducer), link.confidence, link.evidence
     )
-
-
-def _pull_request(history: History, position: int) -> int:
-    """Its own number if it is a squash, or else that of the first merge that brought it in and has one."""
-    steps = history.steps
-    for index in range(bisect_right(steps, position, key=lambda step: step.count), len(steps)):
-        step = steps[index]
-        brings_it = steps[step.parents[0]].count <= position if step.is_merge else step.count == position + 1
-        if brings_it and (step.pull_request or step.on_main_line):
-            return step.pull_request
-    return 0

@@ -3,17 +3,13 @@
 from dataclasses import dataclass
 from math import sqrt
 
-import numpy as np
-
 from bot.analysis.labels.fixes import FixLabels
 from models.fixes.correction import Correction
 from models.fixes.encoded import Encoded
-from models.fixes.fitted import fit_correction
-from models.fixes.prior import is_unsure, shipped_prior
+from models.fixes.prior import shipped_prior
 from models.text import counted
 
 _FEWEST_AUDITED = 5
-_CHART_POINTS = 12
 _Z_95 = 1.96
 
 
@@ -78,13 +74,3 @@ def label_progress(terms: Encoded, labels: FixLabels) -> LabelProgress:
 def found_share(labels: FixLabels) -> float:
     """By the model's own probabilities, the share of all fixes that are labelled as fixes."""
     return float(labels.probability[labels.is_fix].sum() / max(labels.probability.sum(), 1e-9))
-
-
-def doubt_by_answers(terms: Encoded, labels: FixLabels) -> list[tuple[int, int]]:
-    """Points from no answers to all of them: (answers, commits that the model was then unsure about)."""
-    prior, points = shipped_prior(), []
-    for count in np.unique(np.linspace(0, len(labels.answers), _CHART_POINTS).astype(int)).tolist():
-        given = dict(list(labels.answers.items())[:count])
-        logits = fit_correction(prior, terms, labels.correction.habits, given).logits(prior, terms)
-        points.append((count, int(np.delete(is_unsure(logits), list(given)).sum())))
-    return points

@@ -1,6 +1,11 @@
 """Opens the one issue, and keeps it up to date in place."""
 
-from bot.analysis.report import Report, build_report
+from datetime import UTC, datetime
+
+from croniter import croniter
+
+from bot.analysis.report.checklist import Checklist, build_checklist
+from bot.analysis.report.report import Report
 from bot.analysis.snapshot import Snapshot
 from bot.github.errors import Refused
 from bot.github.payloads import Thread
@@ -15,11 +20,9 @@ from bot.handlers.common.posting import (
 )
 from bot.handlers.context import JobContext
 from bot.handlers.tasks import Refresh
-from bot.history.order import DAY
 from bot.store.posts import Asked
 from bot.views.github.checks import REPORT_CHECK, check
-from bot.views.github.posts import REPORT_TITLE, config_error_note, period_notice, report_issue
-from bot.views.report import report_markdown
+from bot.views.github.report import REPORT_TITLE, checklist_markdown, period_notice, report_issue
 
 GONE = (404, 410)  # Issues are turned off, or ours was deleted or moved.
 
@@ -62,14 +65,14 @@ def _write_issue(context: JobContext, snapshot: Snapshot, task: Refresh) -> None
     is_closed = issue.get("state") == "closed"
     if is_closed and task.reason != "command":
         return
-    report = _build(snapshot)
-    questions = _questions(context, snapshot, report, task)
+    checklist = _checklist(context, snapshot)
+    questions = _questions(context, snapshot, checklist.report, task)
     body = report_issue(
-        report,
+        checklist,
         questions,
         given_verdicts(context, snapshot, questions),
         context.commit_url,
-        snapshot.config_error,
+        "",
     )
     if number is None:
         post_once(context, REPORT_KEY, lambda: context.api.create_issue(REPORT_TITLE, body), lambda _: None)
@@ -79,24 +82,27 @@ def _write_issue(context: JobContext, snapshot: Snapshot, task: Refresh) -> None
     elif body != issue.get("body") or task.reason == "command":
         context.api.update_issue(number, body=body)
     if task.reason == "schedule" and snapshot.config.report.notify:
-        post_comment(context, context.job.id, Thread(number), period_notice(report))
+        post_comment(context, context.job.id, Thread(number), period_notice(checklist))
 
 
 def _write_check(context: JobContext, snapshot: Snapshot) -> None:
     tip = snapshot.history.tip
-    key, summary = f"report-check:{tip}", report_markdown(_build(snapshot), context.commit_url)
-    content = check("neutral", REPORT_TITLE, config_error_note(snapshot.config_error), summary)
+    key, summary = (
+        f"report-check:{tip}",
+        checklist_markdown(_checklist(context, snapshot), context.commit_url),
+    )
+    content = check("neutral", REPORT_TITLE, summary)
     is_new = not is_posted(context, key)
     check_id = post_check(context, key, REPORT_CHECK, tip, content)
     if not is_new:
         context.api.update_check(check_id, content)
 
 
-def _build(snapshot: Snapshot) -> Report:
-    config = snapshot.config
-    count = 0 if config.questions.ask == "never" else config.report.questions
-    window = config.report.window_days * DAY
-    return build_report(snapshot, window, config.report.length, count)
+def _checklist(context: JobContext, snapshot: Snapshot) -> Checklist:
+    """What is new is what landed in the last whole period of the schedule, and since."""
+    periods = croniter(snapshot.config.report.cron, datetime.now(UTC))
+    periods.get_prev()
+    return build_checklist(context.project, snapshot, periods.get_prev(float))
 
 
 def _questions(context: JobContext, snapshot: Snapshot, report: Report, task: Refresh) -> list[Asked]:
@@ -105,7 +111,12 @@ def _questions(context: JobContext, snapshot: Snapshot, report: Report, task: Re
     given = given_verdicts(context, snapshot, shown)
     still_open = [question for question in shown if question.sha not in given]
     is_current = all(question.sha in snapshot.history.position for question in shown)
-    if task.reason == "change" and still_open and is_current and len(still_open) <= len(report.questions):
+    if (
+        task.reason == "change"
+        and still_open
+        and is_current
+        and len(still_open) <= snapshot.config.issue_questions
+    ):
         return shown
     questions = list(map(as_asked, report.questions))
     context.posts.set_questions(REPORT_KEY, questions)

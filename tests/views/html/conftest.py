@@ -1,6 +1,6 @@
 import pytest
 
-from tests.views.html.hostile import HOSTILE_PATH, HOSTILE_SUBJECTS
+from tests.views.html.hostile import commit_hostile
 
 
 @pytest.fixture
@@ -18,6 +18,5 @@ def write_report(emblem, tmp_path):
 def hostile_report(grown, write_report):
     """Hostile text in the ranked list, and as the most fixed file."""
     grown.git("remote", "add", "origin", "http://127.0.0.1:9/owner/name.git")
-    for number, subject in enumerate(["Fix a crash"] * 15 + HOSTILE_SUBJECTS):
-        grown.commit(subject, {HOSTILE_PATH: f"x = {number}\n"})
+    commit_hostile(grown)
     return write_report(grown)

@@ -1,47 +1,57 @@
-import json
-from html.parser import HTMLParser
+import pytest
 
-from tests.views.html.hostile import HOSTILE_PATH, MARKUP_SUBJECTS
+from tests.repos import DAY
+from tests.views.html.hostile import HOSTILE_PATH, MARKUP_SUBJECTS, Page
 
 
-class Page(HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.tags, self.attributes, self.texts = [], [], []
-        self.feed(path.read_text(encoding="utf-8"))
-
-    def handle_starttag(self, tag, attrs):
-        self.tags.append(tag)
-        self.attributes += attrs
-
-    def handle_data(self, data):
-        self.texts.append(data.strip())
-
-    def values(self, *names):
-        return [value for name, value in self.attributes if name in names]
+def read(path):
+    return Page(path.read_text(encoding="utf-8"))
 
 
 def test_strangers_text_stays_text_and_nothing_is_loaded(hostile_report):
-    page = Page(hostile_report)
+    page = read(hostile_report)
     assert set(MARKUP_SUBJECTS) <= set(page.texts)
-    assert page.texts.count(HOSTILE_PATH) == 2  # In the chart, and in its table.
-    assert [page.tags.count(tag) for tag in ("svg", "script", "style", "img")] == [5, 1, 1, 0]
+    assert HOSTILE_PATH in page.texts
+    assert [page.tags.count(tag) for tag in ("script", "style", "img")] == [1, 1, 0]
     assert not any("\u202e" in text or "\x1b" in text for text in page.texts)
-    inside_or_a_commit = ("#", "data:", "http://127.0.0.1:9/owner/name/commit/")
-    assert all(address.startswith(inside_or_a_commit) for address in page.values("href", "src", "xlink:href"))
-    assert len(page.values("id")) == len(set(page.values("id")))
+    inside_or_a_commit = ("data:", "http://127.0.0.1:9/owner/name/commit/")
+    assert all(address.startswith(inside_or_a_commit) for address in page.values("href", "src"))
 
 
-def test_the_charts_carry_the_backtests_caveats(grown, write_report, emblem):
-    notes = json.loads(emblem("backtest", "--repo", grown.path, "--format", "json").stdout)["notes"]
-    assert notes
-    assert set(notes) <= set(Page(write_report(grown)).texts)
-
-
-def test_a_first_commit_gets_a_report_that_says_what_is_missing(repo, write_report):
+def test_a_first_commit_gets_a_report_without_empty_charts(repo, write_report):
     repo.commit("Start", {"a.py": "x = 1\n"})
-    page = Page(write_report(repo))
-    assert page.tags.count("figure") == 5
-    assert page.texts.count("The history is too short to test the model on its own past.") == 2
-    assert "No fix has touched a source file yet." in page.texts
-    assert "a" not in page.tags
+    page = read(write_report(repo))
+    assert not {"svg", "table"} & set(page.tags)
+    assert "It is too early to say: too few commits have been linked to a later fix." in page.texts
+
+
+def test_idle_years_stay_on_the_time_axis(grown, write_report):
+    grown.time += 3 * 365 * DAY
+    for number in range(60):
+        grown.commit("Tune it", {"a.py": f"x = {number}\n"})
+    texts = read(write_report(grown)).texts
+    assert texts[texts.index("2023") + 1] == "no commits"
+
+
+@pytest.mark.parametrize(
+    ("name", "url", "link"),
+    [
+        ("upstream", "git@github.com:acme/widgets.git", "https://github.com/acme/widgets/commit/"),
+        (
+            "lab",
+            "https://ada:secret@gitlab.com/acme/tools/widgets",
+            "https://gitlab.com/acme/tools/widgets/-/commit/",
+        ),
+        (
+            "origin",
+            "ssh://git@codeberg.org:22/acme/widgets.git/",
+            "https://codeberg.org/acme/widgets/commit/",
+        ),
+        ("origin", "https://example.org/github.com/widgets", None),
+    ],
+)
+def test_a_commit_is_linked_where_that_can_be_and_else_has_its_command(grown, write_report, name, url, link):
+    grown.git("remote", "add", name, url)
+    page = read(write_report(grown))
+    assert {address[:-40] for address in page.values("href")[1:]} == ({link} if link else set())
+    assert any(text.startswith("git show ") for text in page.texts) == (not link)

@@ -1,0 +1,1 @@
+"""The work list: which landed commits still deserve a look, and what surrounds them."""
