@@ -3,7 +3,7 @@
 from bot.analysis.answers.current import Answers
 from bot.analysis.answers.recording import Statement, append, new_answers
 from bot.analysis.answers.rewrites import trace
-from bot.analysis.answers.standing import ABOUT_CAUSE, Standing, standing
+from bot.analysis.answers.standing import ABOUT_CAUSE, WITHDRAWS, Standing, in_force, standing
 from bot.analysis.labels.verdicts import fix_carriers
 from bot.analysis.snapshot import Snapshot
 from bot.history.change import Change
@@ -29,6 +29,9 @@ def record_change_answer(
         earlier = {entry.answer.sha: entry.answer.trace for entry in snapshot.answers.pull_entries(pull)}
         replaced = earlier.keys() - {answer.sha for answer in new}
         new += [new[0]._replace(sha=sha, trace=earlier[sha]) for sha in sorted(replaced)]
+    if statement.verdict in (Verdict.UNDO, Verdict.UNDO_CAUSE):
+        # Where its author said nothing, an undo would withdraw other people's answers.
+        new = [undo for undo in new if _withdraws_own(snapshot.answers, undo)] or new
     append(project, new, statement.request_id)
 
 
@@ -83,6 +86,12 @@ def carry_answer(project: Project, answers: Answers, change: Change, landed_sha:
         # A fix that only its cause implies must go when the cause is withdrawn.
         kept = [a for a in carried if not (a.verdict == Verdict.FIX and said.cause and a.at == said.cause.at)]
         append(project, [a._replace(sha=landed_sha, source=CARRIED, trace=own, pull=None) for a in kept])
+
+
+def _withdraws_own(answers: Answers, undo: Answer) -> bool:
+    """The undo itself is in the log already if its job is being repeated."""
+    before = [entry for entry in answers.entries.get(undo.sha, ()) if entry.answer[:5] != undo[:5]]
+    return any(said.by == undo.by and said.verdict in WITHDRAWS[undo.verdict] for _, said in in_force(before))
 
 
 def _latest(answers: list[Answer]) -> Answer | None:

@@ -8,7 +8,7 @@ from bot.store.answers import Answer, Verdict
 NAMES_CAUSE = frozenset({Verdict.CAUSE, Verdict.NO_CAUSE})
 ABOUT_CAUSE = NAMES_CAUSE | {Verdict.WRONG_CAUSE, Verdict.SKIP_CAUSE}
 _DECIDES = NAMES_CAUSE | {Verdict.FIX, Verdict.NOT_FIX}
-_WITHDRAWS = {
+WITHDRAWS = {
     Verdict.UNDO: ABOUT_CAUSE | _DECIDES | {Verdict.SKIP},
     Verdict.UNDO_CAUSE: ABOUT_CAUSE,
     Verdict.UNCHECKED: frozenset({Verdict.CHECKED}),
@@ -38,12 +38,12 @@ def in_force(entries: Iterable[Entry]) -> list[Entry]:
     undos: dict[tuple[Verdict, str, float], str] = {}
     for entry in sorted(entries, key=lambda entry: entry.place):
         said = entry.answer
-        if said.verdict not in _WITHDRAWS:
+        if said.verdict not in WITHDRAWS:
             live.append(entry)
             continue
         if undos.setdefault((said.verdict, said.by, said.at), said.sha) != said.sha:
             continue  # One undo, logged for each commit of a pull request.
-        earlier = [each for each in live if each.answer.verdict in _WITHDRAWS[said.verdict]]
+        earlier = [each for each in live if each.answer.verdict in WITHDRAWS[said.verdict]]
         own = [each for each in earlier if each.answer.by == said.by and said.verdict != Verdict.UNCHECKED]
         withdrawn = {each.place for each in own or earlier}
         live = [each for each in live if each.place not in withdrawn]

@@ -1,4 +1,5 @@
 import shutil
+import time
 
 import pytest
 
@@ -190,7 +191,7 @@ def test_an_answer_is_carried_to_a_squash_that_no_longer_resembles_it(repo, proj
     for _ in range(2):
         carry_answer(project, retrain(project).answers, change, squash)
     assert answered(project) == {squash: True}
-    assert len(read_log(project.engine, project.repository.id)) == 3
+    assert [each.source for each in read_log(project.engine, project.repository.id)].count("carried") == 1
     say_of_all(project, change, UNDO)
     carry_answer(project, retrain(project).answers, change, squash)
     assert answered(project) == {}
@@ -228,6 +229,9 @@ def test_a_line_or_two_in_a_stranger_s_larger_commit_is_no_squash(repo, project,
 
 def test_one_undo_on_a_pull_request_withdraws_only_its_author_s_answer(repo, project, branch):
     change = project.change("main", "topic")
-    for by, verdict in (("bob", NOT_FIX), ("ada", FIX), ("ada", UNDO)):
+    for by, verdict in (("bob", NOT_FIX), ("ada", FIX)):
         say_of_all(project, change, verdict, by)
+    undo = Statement(UNDO, "ada", "test", time.time(), "one request")
+    for _ in range(2):
+        record_change_answer(project, retrain(project), change, undo, 7)
     assert change_verdict(project.history, retrain(project).answers, change, 7) == NOT_FIX
