@@ -39,7 +39,7 @@ def suspects(
     """
     from bot.analysis.failures.failure import parse_failure
     from bot.analysis.suspects.ranking import find_suspects
-    from bot.project.locate import commit_address
+    from bot.project.links import commit_address
     from bot.views.suspects import suspects_json, suspects_markdown, suspects_text
 
     stdin = sys.stdin.buffer
