@@ -24,7 +24,7 @@ from bot.history.szz.clues import Clues
 
 # Raise it whenever the scan would store something else for the same history. Every repository is then
 # scanned afresh. tests/history/test_scan_version.py notices such a change.
-SCAN_VERSION = 9
+SCAN_VERSION = 10
 
 T = TypeVar("T")
 

@@ -50,17 +50,16 @@ def is_focused(fix: Commit) -> bool:
 
 
 def _rewriting(patch: Patch, fix: Patch, position: int) -> Hunk | None:
-    """The hunk with most of the fix's lines. Version numbers in build files are no logic to keep."""
+    """The hunk with most of the fix's lines. Imports, and versions in build files, are no logic to keep."""
     hunks = patch.rewriting.get(position, [])
     hunks = [hunk for hunk in hunks if hunk.removed and hunk.file.kind == FileKind.PRODUCTION]
 
     def shared(hunk: Hunk) -> int:
         return sum(line in fix.adding and is_telling(line) for line in hunk.removed)
 
-    if (best := max(hunks, key=shared, default=None)) and shared(best):
-        return best
-    # The lines have been spaced or wrapped anew since, or are inside a long hunk.
-    return max(hunks, key=lambda hunk: hunk.size, default=None)
+    # Without any, the lines have been wrapped anew since, or are inside a long hunk.
+    hunks = list(filter(shared, hunks)) or hunks
+    return max((h for h in hunks if not h.imports), key=lambda h: (shared(h), h.size), default=None)
 
 
 def _at(place: Hunk, kind: Kind, text: str, advice: str, fix: Commit) -> Finding:

@@ -31,6 +31,7 @@ class Hunk:
     function: int = BLANK
     recurs: bool = False
     declares: bool = False
+    imports: bool = False
     size: float = 0  # In characters.
 
 
@@ -175,7 +176,17 @@ def _hunks(file: FileChange) -> Iterator[Hunk]:
         del old[BLANK], new[BLANK]
         removed, added = (old, new) if old.keys().isdisjoint(new) else (old - new, new - old)
         size = USUAL_LINE * digest.long_by or _size(removed) + _size(added)
-        yield Hunk(file, removed, added, *digest.lines, digest.function, digest.recurs, digest.declares, size)
+        yield Hunk(
+            file,
+            removed,
+            added,
+            *digest.lines,
+            digest.function,
+            digest.recurs,
+            digest.declares,
+            digest.imports,
+            size,
+        )
 
 
 def is_telling(line: int) -> bool:

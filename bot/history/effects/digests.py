@@ -15,10 +15,10 @@ from bot.history.code_metrics import TEST_MODULE
 LONGEST_HUNK = 60  # Lines. Each side of a longer one has a single checksum.
 BLANK = adler32(b"")
 USUAL_BYTE = 100
-RECURS, DECLARES = 1, 2
+RECURS, DECLARES, IMPORTS, FLAG_BITS = 1, 2, 4, 3
 DECLARATION = re.compile(
-    rb"\s*+(?:@|#include|(?:import|from|use|using|def|func|fn|function|class|const|let|var|final|static"
-    rb"|pub|private|public|protected) )"
+    rb"\s*+(?:(#include|(?:import|from|use|using) )"
+    rb"|@|(?:def|func|fn|function|class|const|let|var|final|static|pub|private|public|protected) )"
 )
 MOSTLY = 0.75
 
@@ -31,6 +31,7 @@ class HunkDigest(NamedTuple):
     long_by: int  # Its count of lines, if they have no checksums of their own.
     recurs: bool  # It only deletes, and the change uses much the same names elsewhere.
     declares: bool  # What it deletes starts with an import or a definition.
+    imports: bool
 
 
 def digest_edits(file: EditedFile, kept_names: set[bytes]) -> bytes:
@@ -44,14 +45,17 @@ def digest_edits(file: EditedFile, kept_names: set[bytes]) -> bytes:
         if is_rust and TEST_MODULE.match(hunk.function):
             continue
         if hunk.added + hunk.deleted > LONGEST_HUNK:
-            old, new, flags = [b"".join(old)], [b"".join(new)] * bool(new), (hunk.added + hunk.deleted) << 2
+            old, new = [b"".join(old)], [b"".join(new)] * bool(new)
+            flags = (hunk.added + hunk.deleted) << FLAG_BITS
         elif not new:
             if kept_names and len((names := identifiers(edit.old_code)) & kept_names) >= MOSTLY * len(names):
                 flags = RECURS
         elif edit.shifted and old == new:  # Only indented, in a language where that matters.
             old, new = edit.old_code.split(b"\n"), edit.new_code.split(b"\n")
-        if DECLARATION.match(edit.old_code):
-            flags |= DECLARES
+        if declared := DECLARATION.match(edit.old_code):
+            flags |= DECLARES | IMPORTS if declared[1] else DECLARES
+        elif hunk.function[:7] == b"import " and edit.old_code[:1] in (b" ", b"\t"):
+            flags |= DECLARES | IMPORTS
         heads += start, len(old), len(new), flags
         keys.append(hunk.function)
         keys += old
@@ -70,9 +74,8 @@ def read_digests(data: bytes) -> list[HunkDigest]:
         start, deleted, added, flags = numbers[head : head + 4]
         old, new = numbers[at + 1 : at + 1 + deleted], numbers[at + 1 + deleted : at + 1 + deleted + added]
         lines = (start, start + added - 1) if added else (max(start - 1, 1),) * 2
-        hunks.append(
-            HunkDigest(lines, numbers[at], old, new, flags >> 2, bool(flags & RECURS), bool(flags & DECLARES))
-        )
+        marks = (bool(flags & flag) for flag in (RECURS, DECLARES, IMPORTS))
+        hunks.append(HunkDigest(lines, numbers[at], old, new, flags >> FLAG_BITS, *marks))
         at += 1 + deleted + added
     return hunks
 

@@ -117,3 +117,11 @@ def test_deleting_one_of_a_fixs_two_guards_undoes_part_of_it(repo, pull):
     second = "    if order.price < 0:\n        raise NegativePrice(order)\n"
     fix(repo, FIXED["guard"].replace(GUARD, GUARD + second))
     assert pull({"shop.py": FIXED["guard"]}).findings[0].text.startswith("Undoes part of the fix")
+
+
+def test_changing_a_fixs_import_does_not_rewrite_it(repo, pull):
+    fix(repo, FIXED["guard"].replace("import os", "import os\nfrom errors import MissingCountry"))
+    files = {
+        "shop.py": FIXED["guard"].replace("import os", "import os\nfrom shop.errors import MissingCountry")
+    }
+    assert not pull(files).findings
