@@ -10,6 +10,7 @@ from models.evaluation.metrics import auc_gain, placements, top_share
 from models.risk.outcomes import FEWEST_INDUCING, LinkArrays, Outcomes, has_both_classes
 
 USEFUL_AUC = 0.6
+CLEAR_LEAD = 0.02  # In the top 20%.
 OPENINGS = {
     "better": "Trust this ranking over size",
     "level": "Trust this ranking about as much as sorting by size",
@@ -75,8 +76,8 @@ def track_record(
     verdict: Literal["better", "level", "worse", "useless"] = "level"
     if placements(truth, ours).mean() < USEFUL_AUC:
         verdict = "useless"
-    elif gain > 2 * error and top20 > found[baseline] + 0.01:
+    elif gain > 2 * error and top20 > found[baseline] + CLEAR_LEAD:
         verdict = "better"
-    elif gain < -2 * error and top20 < found[baseline] - 0.01:
+    elif gain < -2 * error and top20 < found[baseline] - CLEAR_LEAD:
         verdict = "worse"
     return TrackRecord(verdict, name, top20, baseline, found[baseline])
