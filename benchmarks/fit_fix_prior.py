@@ -18,6 +18,7 @@ from models.fixes.terms import (
     SILENT_PATCH,
     SILENT_PULL_REQUEST,
     SILENT_STEP,
+    TICKET_TITLE,
     WORD_PREFIXES,
     terms,
 )
@@ -27,7 +28,13 @@ SOURCES = (*TYPED, *WITH_TRAILERS, *STUDENT_LABELLED)
 # Types mark every fix. `Fixes:` lines mark only some, and the students mostly those that say "fix".
 SOURCE_WEIGHTS = dict.fromkeys(TYPED, 1.0) | dict.fromkeys(SOURCES[len(TYPED) :], 0.4)
 # Cutting a type from a message also cuts its "fix", so these sources cannot show what silence means.
-SILENCE = {SILENT_PULL_REQUEST: 0.0, SILENT_PATCH: -0.5, SILENT_STEP: -1.0, NO_SUBJECT: -1.0}
+SILENCE = {
+    SILENT_PULL_REQUEST: 0.0,
+    SILENT_PATCH: -0.5,
+    SILENT_STEP: -1.0,
+    NO_SUBJECT: -1.0,
+    TICKET_TITLE: 1.2,
+}
 # Every fourth commit is also read without its diff, so that one table serves for both.
 WITHOUT_DIFF_EVERY = 4
 WORD_SCALE, CUE_SCALE = 0.25, 0.6

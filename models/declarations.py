@@ -45,7 +45,8 @@ _TYPE = re.compile(
     r"(?P<type>[a-z]+(?:-fix)?|修复|新增)!?"
     r"(?: ?[(\[（](?P<scope>[^()\[\]（）]*)[)\]）])?!?(?: ?[:：](?!:)| +[-–|] )\s*"  # noqa: RUF001
     r"|[\[【(](?P<marked>[a-z]+(?:[- ]fix)?|修复|新增)[\]】)][:：]?\s*"  # noqa: RUF001
-    r"|(?P<branch>feat|feature|fix|bugfix|hotfix|chore|refactor)/(?=\w)",  # GitHub's title for a branch.
+    r"|(?P<branch>feat|feature|fix|bugfix|hotfix|chore|refactor)/(?=\w)"  # GitHub's title for a branch.
+    r"|(?P<bare>feat|chore) +",
     re.IGNORECASE,
 )
 # What hosts, trackers and people put in front of the type.
@@ -88,4 +89,4 @@ def type_named(word: str) -> str | None:
 def _type_name(found: re.Match[str]) -> str | None:
     if found["marked"]:
         return _TYPES.get(found["marked"].lower().replace(" ", "-"))
-    return type_named(found["type"] or found["branch"])
+    return type_named(found["type"] or found["branch"] or found["bare"])

@@ -9,6 +9,7 @@ _CLOSES = re.compile(
     rf"\b(?P<verb>fix|clos|resolv)(?:e[sd]?)?:? +(?:(?:issue |bug )?{_NUMBER}|(?:issue|bug) \d)",
     re.IGNORECASE,
 )
+_NUMBERED = re.compile(r" \d(?:(?<=bug \d)|(?<=issue \d))")
 _PULL_REQUEST = re.compile(r"^Merge pull request #(\d{1,9})\b|\(#(\d{1,9})\)$")
 _TICKET_KEY = re.compile(r"[A-Z][A-Z0-9]{1,15}(?<!UTF|SHA|ISO|RFC|AVX)-(\d+)")
 _TICKET_HINT = re.compile(r"-(?<=[A-Z]{2}-)\d\d")  # Starts with a plain character, which makes it fast.
@@ -60,7 +61,7 @@ class Mention(NamedTuple):
 def closings(text: str) -> list[Closing]:
     """Each closing keyword, as in "Fixes #12"."""
     lowered = text.lower()
-    if not any(mark in lowered for mark in ("#", "gh-", "bug ", "issue ")):
+    if not ("#" in lowered or "gh-" in lowered or _NUMBERED.search(lowered)):
         return []
     return [
         Closing(found["verb"] == "fix", int(found["number"]) if found["number"] else None)

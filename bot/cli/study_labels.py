@@ -51,4 +51,4 @@ def study_labels(
         write_output(predictions_csv(study, labelled.shas), predictions)
     write_output(study_text(study, method))
     if method == "default" and not prior:
-        say("The shipped prior was fitted on libMesh and LAMMPS, so on those two these scores flatter it.")
+        say("On libMesh, LAMMPS and the other projects that prior.tsv lists, these scores flatter the prior.")

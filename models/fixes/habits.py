@@ -13,6 +13,7 @@ from models.odds import sigmoid
 # Where authors say "fix" when they fix, not saying it is evidence. The share of fixes that say it is
 # estimated as in positive-unlabelled learning, and sets the weight of silence between these points.
 _SAYING_SHARES, _SILENCE_WEIGHTS = (0.25, 0.5), (1.0, -1.0)
+_SILENT = {SILENT_PULL_REQUEST: 0.35, SILENT_STEP: 1.0}  # How much of that weight each kind gets.
 _PSEUDO_FIXES = 30  # Shrinks the share of a short history to the middle.
 
 _FEWEST_DECLARED = 20
@@ -37,15 +38,14 @@ def learn_habits(prior: Prior, rows: Encoded) -> Habits:
     if not rows.size:
         return Habits()
     taught = _taught_by_declarations(prior, rows)
-    return Habits(
-        np.append(taught.columns, prior.column(SILENT_STEP)),
-        np.append(taught.weights, _silence_weights(prior, rows)[-1]),
-    )
+    silence = _silence_weights(prior, rows)[-1] * np.array(list(_SILENT.values()))
+    return Habits(np.r_[taught.columns, list(map(prior.column, _SILENT))], np.r_[taught.weights, silence])
 
 
 def logits_at_the_time(prior: Prior, rows: Encoded) -> np.ndarray:
     """Each commit's log-odds from itself and the commits before it."""
-    silence = _silence_weights(prior, rows) * prior.has(rows, SILENT_STEP)
+    shares = sum(share * prior.has(rows, term) for term, share in _SILENT.items())
+    silence = _silence_weights(prior, rows) * shares
     return prior.ruled(rows, weight_sums(rows, prior.weights) + silence)
 
 

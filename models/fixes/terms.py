@@ -18,8 +18,9 @@ from models.references import cites_ticket, closings, named_causes, pull_request
 BIAS = "bias"
 SAYS_FIX = "says:fix"
 # The subject does not say "fix" or "bug". How much that tells depends on what the commit is: a whole pull
-# request and a patch sent for review are finished changes, and anything else may be one step of a day's work.
+# request, a ticket and a patch sent for review are finished changes, and the rest may be steps towards one.
 SILENT_PULL_REQUEST, SILENT_PATCH, SILENT_STEP = "silent:pull-request", "silent:patch", "silent:step"
+TICKET_TITLE = "silent:ticket-with-symptom"
 NO_SUBJECT = "subject:empty"
 BUILD_ONLY = "touches:no-code-file"
 MERGED = "landed:by-merge"
@@ -89,8 +90,13 @@ def terms(example: Example) -> list[str]:
     found += _body_terms(subject, body, cues, is_whole)
     found.append(BIAS)
     if cues.isdisjoint(PLAINLY_FIXING) and not declared:
-        found.append(SILENT_PULL_REQUEST if is_whole else SILENT_PATCH if "-by: " in text else SILENT_STEP)
-    if _REPORTED.search(text):
+        if is_whole:
+            found.append(SILENT_PULL_REQUEST)
+        elif cites_ticket(subject):  # The subject is often the ticket's title, which names only the trouble.
+            found += [SILENT_PATCH] if cues.isdisjoint(_SYMPTOMS) else [SILENT_PATCH, TICKET_TITLE]
+        else:
+            found.append(SILENT_PATCH if "-by: " in text else SILENT_STEP)
+    if len(text) > len(subject) + 1 and _REPORTED.search(text):
         found.append("cites:report")
     found += rules.message_rules(text, message, cues, bot)
     if not diff:
@@ -99,6 +105,8 @@ def terms(example: Example) -> list[str]:
         found.append(rules.NO_PRODUCT)
     else:
         found += _diff_terms(diff)
+        if rules.DECLARED_FIX in found and BUILD_ONLY in found and not cues.isdisjoint(("test", "docs")):
+            found[found.index(rules.DECLARED_FIX)] = rules.UPKEEP  # Build files also set up tests and docs.
         if not diff.changes_code:
             found.append(rules.no_code_rule(cues))
     return found
@@ -147,8 +155,8 @@ def _first_word(subject: str, written: list[str]) -> int:
     components = _COMPONENTS.match(subject)
     if not components or not components.end() or CUES.get(written[0]) in PLAINLY_FIXING:
         return 0
-    after = len(stems(subject[components.end() :]))
-    return max(len(written) - after, 0) if after else 0
+    skipped = len(stems(components[0] + " -"))
+    return skipped if skipped < len(written) else 0
 
 
 def _body_terms(subject: str, body: str, cues: set[str], is_whole: bool) -> list[str]:

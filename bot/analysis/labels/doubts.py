@@ -2,11 +2,13 @@
 
 from bot.history.records import Commit, FileKind
 from models.fixes.cues import cue_words
-from models.fixes.terms import opening_cue
+from models.fixes.terms import PLAINLY_FIXING, opening_cue
 from models.message import parse_message
 from models.references import closings
 
 _SMALL_CHANGE = 30  # Lines of code.
+_FEW_FILES = 2
+_SHORTEST_TEST = 3  # Lines. Less only keeps the tests in step with a refactoring.
 _NOT_BEHAVIOUR = ("docs", "test", "typing", "warning", "build", "review", "spelling", "lint")
 # A subject that opens with one of these has said what the commit is for, unless it also names a fault.
 _PURPOSES = ("add", "tidy", "update", "speed", "polish", "layout")
@@ -28,21 +30,24 @@ def doubt(commit: Commit, is_toss_up: bool = False) -> str | None:
     said = cue_words(subject)
     if not code or not said.keys().isdisjoint(_NOT_BEHAVIOUR):
         return None
+    opening = opening_cue(subject)
+    if opening == "add" and said.keys().isdisjoint(("guard", *PLAINLY_FIXING)):
+        return None  # A fault that it names is its topic, as in "Add a crash report".
     if why := _quoting(said, _BY_STRONG_CUE):
         return why
-    if opening_cue(subject) in _PURPOSES or not said.keys().isdisjoint(("speed", "polish")):
+    if opening in _PURPOSES or not said.keys().isdisjoint(("speed", "polish")):
         return None
     if "tidy" not in said and (why := _quoting(said, _BY_WEAK_CUE)):
         return why
     if closings(commit.message):
         return "It closes an issue, but does not say whether that was a bug."
-    if sum(file.code_added + file.code_deleted for file in code) > _SMALL_CHANGE:
+    if len(code) > _FEW_FILES or sum(file.code_added + file.code_deleted for file in code) > _SMALL_CHANGE:
         return None
     # A change that only adds code and tests is more often a small feature.
-    is_tested = any(file.kind == FileKind.TEST and file.added > file.deleted for file in commit.files)
-    if is_tested and any(file.code_deleted for file in code):
+    test_growth = sum(file.added - file.deleted for file in commit.files if file.kind == FileKind.TEST)
+    if test_growth >= _SHORTEST_TEST and any(file.code_deleted for file in code):
         return "It changes a few existing lines and comes with a test, as fixes often do."
-    if "condition" in said:
+    if "condition" in said and any(file.code_added > file.code_deleted for file in code):
         return "It changes what happens in one case, as fixes often do."
     return "It is a small change to the product, and does not say what it is for." if is_toss_up else None
 

@@ -5,9 +5,13 @@ from bisect import bisect_right
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from bot.history.history import History
 from bot.history.order import Step
 from bot.history.records import Commit
+from models.fixes import rules
+from models.fixes.terms import Example, terms
 from models.references import pull_request_number
 
 _MOST_COMMITS = 50  # More is a line of development, in which bugs are shipped and fixed like any others.
@@ -20,6 +24,8 @@ _LASTING_BRANCH = re.compile(
     r"|(?:release|stable|maint\w*|branch)[-/_].*|v?\d+\.[\dx].*)",
     re.IGNORECASE,
 )
+_LIKELY = 1.0  # Log-odds.
+_NOT_BEHAVIOUR = {f"subject:{cue}" for cue in ("docs", "test", "warning", "layout", "typing")}
 
 
 class PullRequest(NamedTuple):
@@ -55,6 +61,22 @@ def follow_ups(commits: Sequence[Commit], own: Container[int]) -> Iterator[int]:
         if index and altered and all(is_own):
             yield index
         added.update(file.file_id for file in commit.files if file.status == "A")
+
+
+def title_term(title: str) -> str | None:
+    """What a pull request's title declares, if anything."""
+    found = set(terms(Example(title))) if title else set()
+    if rules.DECLARED_OTHER in found:
+        return rules.TITLED_OTHER
+    if not found.isdisjoint({rules.UPKEEP, *rules.NEVER_A_FIX}):
+        return None
+    says_fix = not found.isdisjoint({"opens:fix", "subject:bugfix"}) and found.isdisjoint(_NOT_BEHAVIOUR)
+    return rules.TITLED_FIX if says_fix or not found.isdisjoint(rules.FOR_A_FIX) else None
+
+
+def carriers(logits: np.ndarray) -> list[int]:
+    """Of the commits of a pull request that is a fix: the likeliest, and any that is a fix on its own."""
+    return np.flatnonzero(logits >= min(logits.max(), _LIKELY)).tolist()
 
 
 def _brought_in(steps: Sequence[Step], merge: int) -> Sequence[Step]:

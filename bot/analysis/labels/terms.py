@@ -5,12 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from bot.analysis.labels.pull_requests import follow_ups, merged_pull_requests
+from bot.analysis.labels.pull_requests import carriers, follow_ups, merged_pull_requests, title_term
 from bot.history.history import History
 from bot.history.records import PRODUCT_KINDS, Commit, FileKind
 from bot.project.stages import Earlier
 from models.fixes import rules
-from models.fixes.carriers import carriers, title_term
 from models.fixes.encoded import Encoded
 from models.fixes.prior import shipped_prior
 from models.fixes.terms import MERGED, Diff, Example

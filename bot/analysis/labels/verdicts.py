@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from bot.analysis.labels.pull_requests import carriers
 from bot.analysis.labels.terms import encode_commits
 from bot.analysis.snapshot import Snapshot
 from bot.history.records import Commit
 from models.fixes import rules
-from models.fixes.carriers import carriers
 from models.fixes.prior import shipped_prior
 
 

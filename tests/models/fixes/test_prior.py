@@ -106,6 +106,11 @@ def test_nothing_makes_a_fix_of_a_change_outside_the_product(message):
     assert chance(message, ONE_LINE._replace(changes_product=False)) < 0.01 < 0.9 < chance(message, ONE_LINE)
 
 
+def test_a_declared_fix_to_build_files_counts_unless_it_is_about_tests():
+    diff = ONE_LINE._replace(paths=["pyproject.toml"], kinds=["build"])
+    assert chance("fix: skip a flaky test", diff) < 0.5 < chance("fix: ship the templates", diff)
+
+
 def test_a_bot_s_commit_is_a_fix_only_if_the_bot_writes_code():
     bots = ("dependabot[bot]", "restyled-io[bot]", "coding-agent[bot]")
     chances = prior_probabilities(Example("fix: resolve the reported issues", ONE_LINE, bot) for bot in bots)
