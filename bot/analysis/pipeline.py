@@ -2,11 +2,20 @@
 
     commits ──► terms ──► fix model ──► which commits are fixes ──┐
        │        answers ──────┘                                   ├──► inducing commits ──► risk model
-       └──► SZZ links, from every commit as if it were a fix ─────┘
+       ├──► SZZ links, from every commit as if it were a fix ─────┘                            ▲
+       └──► feature table ──► walk ────────────────────────────────────────────────────────────┘
 
-A stage is stale when one of its arguments in `Pipeline` is. So a new commit makes every stage stale, but the
-`incremental` ones redo only the new commits. A new answer makes stale only the stages below `answers`, and
-needs no scan.
+Terms are the words and traits that tell a fix. The walk is a walk-forward test, which chooses how the risk
+model is fitted. It takes its fixes from the shipped prior, so that an answer does not repeat it.
+
+Each line of `Pipeline` is one of four kinds of node:
+
+    given        a small input
+    derived      worked out when wanted, and not stored
+    stage        stored, and run again when one of its arguments has changed
+    incremental  a stage that is also handed its last result, to redo only the new commits
+
+A new commit makes every stage stale. A new answer makes stale only those below `answers`, and needs no scan.
 """
 
 from functools import partial
@@ -26,7 +35,7 @@ from bot.analysis.topics.types import label_types, read_types
 from bot.history.update import Progress
 from bot.project.config import read_config
 from bot.project.project import Project
-from bot.project.stages import Node, derived, given
+from bot.project.stages import Node, StageCache, derived, given
 from bot.store.answers import log_stamp, read_hints, read_log
 from models.risk.scale import RiskScale
 from models.risk.walk import Training
@@ -39,16 +48,16 @@ def sync(project: Project, progress: Progress | None = None) -> Snapshot:
 
 
 def retrain(project: Project) -> Snapshot:
-    """`sync` without git's part: enough after an answer."""
+    """`sync` without the fetch and the scan. It runs only stale stages, so it often trains nothing."""
     return Pipeline(project).snapshot()
 
 
 class Pipeline:
-    """Reads the inputs and declares the stages, in order. A stage runs only when its `get` is called."""
+    """Reads the hints and the settings, and declares the stages. One runs only when its `get` is called."""
 
-    def __init__(self, project: Project) -> None:
-        self._project = project
-        stage, incremental = project.stages.stage, project.stages.incremental
+    def __init__(self, project: Project, stages: StageCache | None = None) -> None:
+        self._project, self._stages = project, stages or project.stages
+        stage, incremental = self._stages.stage, self._stages.incremental
         scanned, database = project.history, (project.engine, project.repository.id)
 
         # The inputs.
@@ -94,7 +103,7 @@ class Pipeline:
 
     def _fit_risk_model(self, training: Training) -> RiskScale:
         """Stamped by what it is fitted to, so most pushes read the stored weights and never the estimator."""
-        stage, data = self._project.stages.stage, Node(lambda: training, training.digest(), basis="")
+        stage, data = self._stages.stage, Node(lambda: training, training.digest(), basis="")
         return stage("risk_scale", lambda model: model.scale_, stage("risk_model", Training.fit, data)).get()
 
     def snapshot(self) -> Snapshot:

@@ -15,8 +15,8 @@ from bot.cli.common import example
 from bot.errors import EmblemError
 from bot.views.escape import plain
 
-COMMANDS = """report risk suspects explain label labels scan commits szz backtest topics study serve doctor
-    replay forget action"""
+COMMANDS = """report risk suspects explain web label labels scan commits szz backtest topics study serve
+    doctor replay forget action"""
 
 
 class BadInput(click.ClickException):

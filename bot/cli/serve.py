@@ -3,12 +3,14 @@ import click
 from bot.cli.common import example
 from bot.errors import EmblemError
 
+THREADS = 16  # A page may wait for GitHub or for an answer to take effect, and webhooks must not.
+
 
 @click.command(epilog=example("emblem serve --host 0.0.0.0 --port 3000"))
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", default=3000, show_default=True, type=click.IntRange(0, 65535))
 def serve(host: str, port: int) -> None:
-    """Run the GitHub App: its webhook, its jobs and its schedule."""
+    """Run the GitHub App: its webhook, its pages, its jobs and its schedule."""
     import logging
     import signal
 
@@ -22,7 +24,9 @@ def serve(host: str, port: int) -> None:
     app = create_app()
     server = server_of(app)
     try:
-        listener = create_server(app, host=host, port=port, max_request_body_size=MAX_BODY_BYTES)
+        listener = create_server(
+            app, host=host, port=port, threads=THREADS, max_request_body_size=MAX_BODY_BYTES
+        )
     except (OSError, ValueError) as error:
         raise EmblemError(f"cannot listen on {host}:{port}: {error}") from error
     configure_logs()

@@ -143,11 +143,11 @@ class Clone:
         except GitError:
             return None
 
-    def show(self, sha: str, as_text: bool = False) -> str:
-        """The commit's patch: cut short if it is very long, and empty if git cannot make it."""
+    def show(self, sha: str, as_text: bool = False, base: str | None = None) -> str:
+        """The patch from `base` or the parent: cut short if very long, and empty if git cannot make it."""
         options = ("--root", "--no-commit-id", "-M", "-p", *["--text"] * as_text)
         try:
-            return text(self._start_of("diff-tree", *options, "--end-of-options", sha))
+            return text(self._start_of("diff-tree", *options, "--end-of-options", *filter(None, [base]), sha))
         except ChangeTooLarge:
             return ""
 

@@ -10,10 +10,11 @@ import msgspec
 from sqlalchemy import Engine
 
 from bot.analysis import pipeline
+from bot.analysis.report.summary import summarise
 from bot.analysis.snapshot import Snapshot
 from bot.git import mirror
 from bot.github.app import GitHubApp
-from bot.github.credentials import Credentials
+from bot.github.credentials import Credentials, load_credentials, public_url
 from bot.github.repository import RepositoryApi
 from bot.handlers.tasks import Job, Origin, Refresh
 from bot.project.config import RepoConfig
@@ -107,6 +108,16 @@ class JobContext:
 
     def update_tracked(self, **values: object) -> None:
         update_tracked(self.runtime.engine, self.tracked.github_id, **values)
+
+    def page_url(self, path: str = "") -> str:
+        """An address below the repository's live report. Empty where nobody could sign in to see it."""
+        address, credentials = public_url(self.runtime.settings), load_credentials(self.runtime.settings)
+        is_served = address and credentials and credentials.client_id
+        return f"{address}/r/{self.tracked.name}{path}" if is_served else ""
+
+    def store_summary(self, snapshot: Snapshot) -> None:
+        """For the overview page, which opens no snapshot."""
+        self.update_tracked(summary=msgspec.to_builtins(summarise(self.project, snapshot)))
 
     def refresh_report_soon(self) -> None:
         due = math.ceil(time.time() / REFRESH_DELAY) * REFRESH_DELAY

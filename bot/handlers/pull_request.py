@@ -79,7 +79,9 @@ def on_check_risk(context: JobContext, task: CheckRisk) -> None:
         return
     if is_wanted:
         mistake = config_error_after(context.project.clone, change, snapshot.config_error)
-        post(risk_check(assess(snapshot, change), context.commit_url, config.risk.annotations, mistake))
+        result = assess(snapshot, change)
+        content = risk_check(result, context.commit_url, config.risk.annotations, mistake)
+        post_risk_check(context, key, pull, content, (change.base or "", result))
     if pull.number and change.commits and config.questions.pull_requests:
         _ask_about(context, snapshot, pull, change)
 

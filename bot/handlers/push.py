@@ -26,7 +26,8 @@ def pushed(payload: Payload) -> Push | None:
     branch = payload.ref.removeprefix("refs/heads/")
     if branch == payload.ref or branch.startswith("gh-readonly-queue/"):
         return None
-    return Push(branch, payload.before, payload.after) if payload.after and payload.after.strip("0") else None
+    is_deleted = not (payload.after or "").strip("0")  # GitHub then sends an id of zeros.
+    return None if is_deleted else Push(branch, payload.before, payload.after)
 
 
 @handles(Push)
@@ -34,7 +35,7 @@ def on_push(context: JobContext, push: Push) -> None:
     if push.branch == context.tracked.default_branch or stored_config(context.tracked).lists_branch(
         push.branch
     ):
-        _follow(context, context.sync(), push)
+        _handle(context, context.sync(), push)
 
 
 @handles(CatchUp)
@@ -43,41 +44,42 @@ def on_catch_up(context: JobContext, _: CatchUp) -> None:
     snapshot = context.sync()
     tip, handled = snapshot.history.tip, context.tracked.pushed_tip
     if tip != handled:
-        _follow(context, snapshot, Push(context.tracked.default_branch or "", handled or tip, tip))
+        _handle(context, snapshot, Push(context.tracked.default_branch or "", handled or tip, tip))
 
 
-def _follow(context: JobContext, snapshot: Snapshot, push: Push) -> None:
-    config, tip, is_default = (
-        snapshot.config,
-        snapshot.history.tip,
-        push.branch == context.tracked.default_branch,
-    )
+def _handle(context: JobContext, snapshot: Snapshot, push: Push) -> None:
+    tip, is_default = snapshot.history.tip, push.branch == context.tracked.default_branch
+    was_empty = context.tracked.pushed_tip is None
     if is_default and snapshot.config_error:
         (edit,) = context.project.clone.edits_to(snapshot.config_error.path, tip, 1)
         post_check(context, f"settings:{edit}", SETTINGS_CHECK, tip, settings_check(snapshot.config_error))
-    if not config.enabled:
+    if not snapshot.config.enabled:
         return
     commits = _landed(context, snapshot, push) if is_default else _on_branch(context, tip, push)
-    if config.hints:
-        gather_hints(
-            context, ((c.sha, number) for c in reversed(commits) for number in closed_numbers(c.message))
-        )
+    if snapshot.config.hints:
+        closed = ((c.sha, number) for c in reversed(commits) for number in closed_numbers(c.message))
+        gather_hints(context, closed)
         snapshot = retrain(context.project)
+    _ask_about(context, snapshot, push, commits)
+    if is_default and push.after == tip:
+        context.update_tracked(pushed_tip=tip)
+        context.store_summary(snapshot)
+    if is_default and was_empty:  # There was nothing to report until now.
+        context.refresh_report_soon()
 
+
+def _ask_about(context: JobContext, snapshot: Snapshot, push: Push, commits: list[Commit]) -> None:
+    config = snapshot.config
     among = [commit for commit in commits if not config.ignore.has_commit(commit)]
 
     def choose() -> list[Asked]:
-        asked = context.posts.count_questions(except_in=REPORT_KEY)
+        asked = context.posts.count_questions(except_in=REPORT_KEY)  # Every tenth is a random audit.
         return list(
             map(as_asked, questions(snapshot, config.questions.per_push, among, audit=True, asked=asked))
         )
 
     if commits and config.questions.per_push and (not config.branches or config.lists_branch(push.branch)):
         ask(context, snapshot, push.after, Thread(sha=push.after), choose, pushed_fixes(snapshot, among))
-    if is_default and push.after == tip:
-        context.update_tracked(pushed_tip=tip)
-    if is_default and context.tracked.pushed_tip is None:  # The repository may have been empty until now.
-        context.refresh_report_soon()
 
 
 def _landed(context: JobContext, snapshot: Snapshot, push: Push) -> list[Commit]:

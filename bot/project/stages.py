@@ -40,6 +40,10 @@ class _Entry(NamedTuple):
     value: Any
 
 
+class NotReady(Exception):
+    """What is stored is missing or out of date, and this reader may not build it."""
+
+
 def given(value: T) -> Node[T]:
     """A small input, stamped by its content."""
     stamp = _digest([repr(value)])
@@ -55,8 +59,8 @@ def derived(build: Callable[..., T], *inputs: Node[Any]) -> Node[T]:
 class StageCache:
     """Holds each stage's newest value in memory and in a joblib file."""
 
-    def __init__(self, files: ModelFiles) -> None:
-        self._files = files
+    def __init__(self, files: ModelFiles, may_build: bool = True) -> None:
+        self._files, self._may_build = files, may_build
         self._entries: dict[str, _Entry] = {}
 
     def stage(self, name: str, build: Callable[..., T], *inputs: Node[Any]) -> Node[T]:
@@ -88,7 +92,11 @@ class StageCache:
     def _stored(self, name: str, wanted: Node[Any], build: Callable[[_Entry | None], _Entry]) -> Node[Any]:
         def get() -> Any:
             entry = self._entries.get(name) or self._files.load(name)
+            if not self._may_build and name in self._entries and entry.stamp != wanted.stamp:
+                entry = self._files.load(name)  # Whoever builds may have been here since.
             if entry is None or entry.stamp != wanted.stamp:
+                if not self._may_build:
+                    raise NotReady
                 entry = build(entry)
                 self._files.save(name, entry)
             self._entries[name] = entry

@@ -31,6 +31,21 @@ _TEXT = _Style(
 )
 
 
+class Sentences(NamedTuple):
+    """For a page, which does its own markup."""
+
+    verdict: str
+    facts: list[tuple[str, str, str | None]]  # A label, its value, and the commit that the value describes.
+    promise: str
+
+
+def explanation_sentences(explained: Explanation) -> Sentences:
+    style = _Style(lambda sha, subject: f"{sha}\0{plain(subject, 200)}", _TEXT.name, "")
+    parts = [(label, *value.rpartition("\0")[::2]) for label, value in _facts(explained, style)]
+    facts = [(label, value, sha or None) for label, sha, value in parts]
+    return Sentences(_verdict(explained), facts, _promise(explained, ""))
+
+
 def explanation_text(explained: Explanation) -> str:
     heading = f"{_TEXT.commit(explained.sha, explained.subject)}\n{_verdict(explained)}"
     return "\n".join([heading, *filter(None, [payback_text(explained)]), *_hint(explained)])

@@ -20,6 +20,7 @@ from bot.project.config import ReportIssue
 from bot.store.repositories import knows_github
 from bot.store.tracked import State, list_tracked, update_tracked
 from bot.worker.catch_up import look_for_pushes, reconcile_installations, redeliver_failures
+from bot.worker.wanted import prepare_wanted
 
 LOOK_BACK = 3600  # Each search for failed deliveries overlaps the last by this many seconds.
 RETRY = timedelta(seconds=20)
@@ -54,6 +55,7 @@ def start_schedule(
     every(beat_seconds, "heartbeat", heartbeat)
     every(10, "reports", lambda: submit_due_reports(engine, time.time()))
     every(2, "answers", lambda: resubmit_answers(engine, time.time()))
+    scheduler.add_job(prepare_wanted, "interval", seconds=0.5, args=[runtime])
     every(86_400, "old answers", lambda: renew_answers(engine))
     every(600, "redeliver", redeliver)
     every(600, "sweep", lambda: sweep(runtime))

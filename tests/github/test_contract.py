@@ -8,6 +8,7 @@ import pytest
 
 from bot.github.manifest import convert_manifest, read_manifest
 from bot.github.repository import RepositoryApi
+from bot.github.user import UserApi
 from bot.handlers.routing import routed_events
 from bot.worker.catch_up import reconcile_installations, redeliver_failures
 from bot.worker.schedule import submit_due_reports
@@ -66,6 +67,9 @@ def do_everything(app, hub, hosted, work, emblem):
     hosted.set_archived(True)
     hosted.set_archived(False)
     emblem("doctor")
+    hub.people.tokens["ghu_1"] = "maintainer"
+    person = UserApi(hub.url, "ghu_1")
+    assert person.login() and person.repositories() and person.repository(hosted.name)
     hub.deliveries.append(hub.deliveries[0] | {"guid": "missed", "id": 1, "status_code": 0})
     app.is_paused = True
     redeliver_failures(app.runtime.app, since=0)

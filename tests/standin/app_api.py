@@ -30,8 +30,8 @@ def convert(code):
     issued = {
         "pem": g.hub.pem,
         "webhook_secret": g.hub.secret,
-        "client_id": "Iv1.0",
-        "client_secret": "client-secret",
+        "client_id": shapes.CLIENT_ID,
+        "client_secret": shapes.CLIENT_SECRET,
     }
     return describe() | issued, 201
 

@@ -21,6 +21,7 @@ from bot.github.manifest import read_manifest
 from tests.standin import shapes
 from tests.standin.hosted import Hosted
 from tests.standin.service import create_service
+from tests.standin.user_api import People
 
 
 @cache
@@ -55,6 +56,7 @@ class Hub:
         self.permissions, self.events = manifest["default_permissions"], manifest["default_events"]
         self.repositories = []
         self.access = {"maintainer": "admin", "colleague": "write", "reader": "read"}
+        self.people = People()
         self.tokens = {}  # Token -> its Grant.
         self.token_lifetime = 3600
         self.token_lag = []  # The statuses that the first uses of each new token get.

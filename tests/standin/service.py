@@ -13,6 +13,7 @@ from tests.standin.app_api import app_api
 from tests.standin.registration import registration
 from tests.standin.repository_api import repository_api
 from tests.standin.rules import reachable
+from tests.standin.user_api import oauth, repository_as_person, user_api
 
 site = Blueprint("site", __name__)
 
@@ -22,13 +23,16 @@ def create_service(hub):
     api = Blueprint("api", __name__, url_prefix="/api/v3")
     api.register_blueprint(app_api)
     api.register_blueprint(repository_api)
+    api.register_blueprint(user_api)
     api.before_request(_spoil_request)
     api.before_request(_choose_version)
+    api.before_request(repository_as_person)
     api.after_request(_spoil_reply)
     api.teardown_request(_finish)
     service.before_request(lambda: setattr(g, "hub", hub))
     service.register_blueprint(api)
     service.register_blueprint(site)
+    service.register_blueprint(oauth)
     service.register_blueprint(registration)
     service.register_error_handler(HTTPException, lambda error: (shapes.error(error.description), error.code))
     return service

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+CLIENT_ID, CLIENT_SECRET = "Iv1.0", "client-secret"
 APP_ID = 4242
 BOT = "emblem-test[bot]"
 URL = "http://127.0.0.1/unused"  # Emblem must never follow an address from a payload or a reply.

@@ -48,6 +48,8 @@ def post_check(
     context: JobContext, key: str, name: str, sha: str, content: dict[str, Any], **details: Any
 ) -> int:
     api = context.api
+    if page := context.page_url(f"/commit/{sha}"):
+        content = content | {"details_url": page}
     return post_once(
         context,
         key,

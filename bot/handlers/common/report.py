@@ -44,6 +44,7 @@ def refresh(context: JobContext, snapshot: Snapshot, task: Refresh) -> None:
     config = snapshot.config
     if context.tracked.pushed_tip is None:
         context.update_tracked(pushed_tip=snapshot.history.tip)
+    context.store_summary(snapshot)
     stop_automatic_suites(context)
     if not (config.enabled and config.report.enabled):
         return
@@ -72,7 +73,7 @@ def _write_issue(context: JobContext, snapshot: Snapshot, task: Refresh) -> None
         questions,
         given_verdicts(context, snapshot, questions),
         context.commit_url,
-        "",
+        context.page_url(),
     )
     if number is None:
         post_once(context, REPORT_KEY, lambda: context.api.create_issue(REPORT_TITLE, body), lambda _: None)

@@ -1,9 +1,11 @@
 """The risk checks that were posted on a head. GitHub shows only the newest, so only that one counts."""
 
 import time
+from dataclasses import replace
 
 import msgspec
 
+from bot.analysis.risk.check import ChangeRisk
 from bot.handlers.common.posting import post_check
 from bot.handlers.context import JobContext
 from bot.handlers.tasks import Pull
@@ -11,6 +13,7 @@ from bot.store.posts import Post
 from bot.views.github.checks import RISK_CHECK, Content
 
 RISK_KEY = "risk:"
+COMMITS_KEPT = 20
 STAND_IN = ":excuse"  # Ends the key of a "Not scored" that a score should replace.
 
 
@@ -29,8 +32,14 @@ def has_check(context: JobContext, pull: Pull) -> bool:
     return bool(posts[-1].github_id or context.api.find_check(RISK_CHECK, pull.head, posts[-1].key))
 
 
-def post_risk_check(context: JobContext, key: str, pull: Pull, content: Content) -> None:
+def post_risk_check(
+    context: JobContext, key: str, pull: Pull, content: Content, scored: tuple[str, ChangeRisk] | None = None
+) -> None:
+    """`scored` is the merge base and the result, which the check's page shows without scoring again."""
     about = {"pull": msgspec.to_builtins(pull), "received": context.job.received}
+    if scored and context.page_url():
+        base, result = scored
+        about["scored"] = msgspec.to_builtins((base, replace(result, commits=result.commits[:COMMITS_KEPT])))
     post_check(context, key, RISK_CHECK, pull.head, content, **about)
 
 

@@ -1,0 +1,1 @@
+"""The pages that people read. They show a stored snapshot, and never scan or train."""
