@@ -6,12 +6,18 @@ from statistics import median
 
 from benchmarks.common import clone, print_table, run_emblem
 
-REPOSITORIES = ("spf13/cobra", "rubocop/rubocop")
+FAILURES = {
+    "spf13/cobra": "panic: nil map\n\ngoroutine 1 [running]:\nmain.f()\n\t/src/cobra/command.go:1000 +0x1d\n",
+    "rubocop/rubocop": "/src/lib/rubocop/runner.rb:120:in 'run': undefined method for nil (NoMethodError)\n",
+}
+REPOSITORIES = tuple(FAILURES)
 # In this order, so that each first run finds only what the commands above it left.
 COMMANDS = (
     "scan",
     "report",
     "risk HEAD~3..HEAD",
+    "explain {sha}",
+    "suspects {failure}",
     "labels set {sha} fix",
     "labels import {answers}",
     "labels export",
@@ -27,12 +33,14 @@ def timings(name: str) -> list[str]:
     cells = []
     with tempfile.TemporaryDirectory() as home:
         answers, shas = Path(home, "answers.csv"), [""] * 4
+        failure = Path(home, "failure.txt")
+        failure.write_text(FAILURES[name])
         for command in COMMANDS:
             seconds = []
             for run in range(4):
                 if command.startswith("labels import"):
                     answers.write_text("sha,is_fix\n" + "".join(f"{sha},{run % 2}\n" for sha in shas))
-                words = command.format(sha=shas[run], answers=answers).split()
+                words = command.format(sha=shas[run], answers=answers, failure=failure).split()
                 seconds.append(run_emblem(home, *words, "--repo", clone(name)).seconds)
             cells.append(f"{seconds[0]:.2f} / {median(seconds[1:]):.2f}")
             if command == "scan":
