@@ -26,8 +26,9 @@ def pushed(payload: Payload) -> Push | None:
     branch = payload.ref.removeprefix("refs/heads/")
     if branch == payload.ref or branch.startswith("gh-readonly-queue/"):
         return None
-    is_deleted = not (payload.after or "").strip("0")  # GitHub then sends an id of zeros.
-    return None if is_deleted else Push(branch, payload.before, payload.after)
+    if not payload.after or set(payload.after) == {"0"}:  # GitHub's id for a deleted branch.
+        return None
+    return Push(branch, payload.before, payload.after)
 
 
 @handles(Push)
