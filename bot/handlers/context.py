@@ -17,6 +17,7 @@ from bot.github.app import GitHubApp
 from bot.github.credentials import Credentials, load_credentials, public_url
 from bot.github.repository import RepositoryApi
 from bot.handlers.tasks import Job, Origin, Refresh
+from bot.history.change import Change
 from bot.project.config import RepoConfig
 from bot.project.mirrors import MirrorProjects, is_scanned, mark_scanned
 from bot.settings import Settings
@@ -74,6 +75,7 @@ class JobContext:
         self.posts = Posts(runtime.engine, tracked.repository_id)
         self.project = runtime.projects.get(tracked.repository)
         self.follow_ups = follow_ups
+        self.last_change: Change | None = None
 
     def sync(self, *refs: str) -> Snapshot:
         """Catch up with GitHub's branches and `refs`. The mirror is the truth; an event says when to look."""

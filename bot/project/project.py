@@ -73,6 +73,10 @@ class Project:
         """What `head` adds to its merge base with `base`; without a base, that one commit."""
         return self._examine(None if base is None else self.clone.resolve(base), self.clone.resolve(head))
 
+    def change_between(self, base: str, head: str) -> Change:
+        """As `change`, for the whole ids of commits that the clone has."""
+        return self._examine(base, head)
+
     def staged(self) -> Change:
         if not (self.clone.git_dir / "index").exists():
             raise EmblemError(f"{self.repository.name} has no work tree, so nothing can be staged")

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.git.process import Git
-from tests.handlers.helpers import edit
+from tests.handlers.helpers import commit_unclear, edit
 
 
 @pytest.fixture
@@ -28,3 +28,13 @@ def test_a_pull_request_needs_at_most_15_gits(work, installed, started):
 
     assert len(installed.checks("risk")) == 1
     assert 0 < len(started) <= 15, "\n".join(map(" ".join, started))
+
+
+def test_so_does_one_that_is_also_asked_about(work, installed, started):
+    commit_unclear(work, 1)
+    started.clear()
+
+    installed.open_pull()
+
+    assert installed.checks("label")
+    assert len(started) <= 15, "\n".join(map(" ".join, started))

@@ -26,7 +26,9 @@ def pull_refs(pull: Pull) -> list[str]:
 
 def pull_change(context: JobContext, pull: Pull) -> Change | None:
     """None if its head is gone: replaced by a force push, or out of the merge queue."""
-    clone = context.project.clone
+    clone, known = context.project.clone, context.last_change
+    if known and (known.head, known.base, None) == (pull.head, pull.base_sha, pull.base_branch):
+        return known  # A question names its pull request so, and is often drawn by the job that scored it.
     if not clone.find(pull.head):
         if not pull.number:
             return None
@@ -35,13 +37,22 @@ def pull_change(context: JobContext, pull: Pull) -> Change | None:
             if current_pull(context, pull.number).head == pull.head:
                 raise Unavailable("the pull request's ref lags behind its event")
             return None
-    branch = clone.find(pull.base_branch and f"refs/heads/{pull.base_branch}")
-    if pull.number and branch and not clone.is_ancestor(pull.head, branch):
-        return context.project.change(branch, pull.head)
+    context.last_change = context.project.change_between(_find_base(context, pull), pull.head)
+    return context.last_change
+
+
+def _find_base(context: JobContext, pull: Pull) -> str:
+    clone, history = context.project.clone, context.project.history
+    branch: str | None
+    if pull.base_branch == context.tracked.default_branch:  # The scan knows it, which saves two gits.
+        branch, has_landed = history.tip, any(step.sha == pull.head for step in history.steps)
+    else:
+        branch = clone.find(pull.base_branch and f"refs/heads/{pull.base_branch}")
+        has_landed = clone.is_ancestor(pull.head, branch)
+    if pull.number and branch and not has_landed:
+        return branch
     # Already merged, or in a queue: only the stated base still tells its commits from the rest.
-    return context.project.change(
-        clone.find(pull.base_sha) or branch or context.project.history.tip, pull.head
-    )
+    return clone.find(pull.base_sha) or branch or history.tip
 
 
 def _describe(context: JobContext, number: int) -> PullRequest:
