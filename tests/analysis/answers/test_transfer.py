@@ -102,8 +102,8 @@ def test_unknown_commits_can_be_left_out(shas, labels, load):
         ("a.csv", b"sha,verdict\n", "no column is_fix"),
         ("a.csv", b"sha,is_fix,SHA\n", "two columns"),
         ("a.csv", b'sha,is_fix,note\nabc,1,"open\ndef,0,x\n', "row 2: a quotation"),
-        ("a.csv.gz", gzip.compress(b"sha,is_fix\n" * 9)[:-9], "cannot read"),
-        ("a.csv.gz", gzip.compress(b"x" * 2000), "limit"),
+        ("a.csv.gz", gzip.compress(b"sha,is_fix\n" * 9, mtime=0)[:-9], "cannot read"),
+        ("a.csv.gz", gzip.compress(b"x" * 2000, mtime=0), "limit"),
     ],
 )
 def test_an_unreadable_sheet_gets_its_cause(tmp_path, monkeypatch, name, content, cause):
