@@ -6,7 +6,6 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -44,19 +43,12 @@ def main(names: list[str]) -> None:
             snapshot = retrain(project)
             recent = range(len(snapshot.history.commits))[-RECENT_COMMITS:]
             rates.append([name, *firing_rates(snapshot, recent)])
-            undone = Counter(undone_fixes(project, snapshot, recent, clone(name), Path(home)))
-            caught.append([name, undone.total(), undone[Kind.UNDOES_FIX], undone[Kind.REWRITES_FIX]])
+            undone = list(undone_fixes(project, snapshot, recent, clone(name), Path(home)))
+            caught.append([name, len(undone), *map(sum, zip(*undone, strict=True))])
             caught[-1] += hidden_files(snapshot, recent)
     print_table("Share of recent commits with a finding", ["Project", *MEASURED, "Raises the level"], rates)
     caught.append(["All", *map(sum, list(zip(*caught, strict=True))[1:])])
-    header = [
-        "Project",
-        "Fixes undone",
-        "undoes-fix",
-        "Only rewrites-fix",
-        "Companions named",
-        "The hidden file",
-    ]
+    header = ["Project", "Fixes undone", "Labelled as fixes", "Caught", "Companions named", "The hidden file"]
     print_table("Planted faults", header, caught)
 
 
@@ -69,8 +61,8 @@ def firing_rates(snapshot: Snapshot, positions: range) -> list[str]:
 
 def undone_fixes(
     project: Project, snapshot: Snapshot, positions: range, source: Path, home: Path
-) -> Iterator[Kind | None]:
-    """Reverses fixes on top of the tip under a neutral message, and yields what is said of each.
+) -> Iterator[tuple[bool, bool]]:
+    """Reverses fixes on top of the tip under a neutral message, and yields (is labelled a fix, is caught).
 
     A fix is a commit to the product whose author calls it one, whatever Emblem's label. One that no longer
     reverses cleanly there is reversed on top of itself.
@@ -84,7 +76,8 @@ def undone_fixes(
             if head := reverse(scratch, base, fix):
                 whole = project.change(base, head).whole
                 (found,) = find(snapshot, [whole.commit], [whole.known])
-                yield next((each.kind for each in found if is_about(each, fix, snapshot)), None)
+                is_fix = bool(snapshot.labels.is_fix[snapshot.history.position[fix.sha]])
+                yield is_fix, any(is_about(each, fix, snapshot) for each in found)
                 break
 
 
@@ -94,8 +87,8 @@ def is_declared_fix(commit: Commit) -> bool:
 
 
 def is_about(finding: Finding, fix: Commit, snapshot: Snapshot) -> bool:
-    """About the fix, or a cherry-pick of it."""
-    if not finding.sha or finding.kind not in (Kind.UNDOES_FIX, Kind.REWRITES_FIX):
+    """Whether it says that this fix, or a cherry-pick of it, is undone."""
+    if not finding.sha or finding.kind != Kind.UNDOES_FIX:
         return False
     named = snapshot.history.commits[snapshot.history.position[finding.sha]]
     return named.patch_id == fix.patch_id or named.subject == fix.subject
