@@ -320,7 +320,7 @@ def test_strangers_text_stays_text_and_names_nobody(repo, emblem, output_format)
     ("text", "options", "problem"),
     [
         (" \n", [], "no failure to read"),
-        (gzip.compress(b"a"), [], "archive"),
+        (gzip.compress(b"a", mtime=0), [], "archive"),
         ("x", ["absent.txt"], "absent.txt"),
         ("x", ["--bad", "nowhere"], "unknown revision: nowhere"),
         ("x", ["--good", "--all"], "unknown revision: --all"),
