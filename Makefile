@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 REPO ?= .
-BENCHMARKS ?= scan agreement szz labelling risk findings topics app faults waiting webhooks pages commands action
+BENCHMARKS ?= scan agreement szz labelling risk findings suspects topics app faults waiting webhooks pages commands action
 BIN := $(VENV)/bin
 
 .PHONY: install run serve test lint contract test-services bench pins
