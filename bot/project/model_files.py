@@ -3,6 +3,7 @@
 import hmac
 import io
 import secrets
+import zlib
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -10,11 +11,13 @@ from typing import Any
 
 import joblib
 
+import models
 from bot.files import exclusive, write_atomically
 
 SIGNATURE_BYTES = 32
+SHIPPED = Path(models.__file__).parent
 # Raise it whenever a stored model would come out differently, or a class inside one is moved or changed.
-MODELS_VERSION = 5
+MODELS_VERSION = 6
 
 
 class ModelFiles:
@@ -58,5 +61,7 @@ class ModelFiles:
 
 @cache
 def model_versions() -> str:
-    """Pickles do not carry over from one version of these libraries to the next."""
-    return " ".join([str(MODELS_VERSION), *map(version, ("joblib", "numpy", "scikit-learn"))])
+    """A stored model is of no use with other shipped tables, or other versions of these libraries."""
+    tables = (path for path in sorted(SHIPPED.glob("*/*.*")) if path.suffix in (".json", ".toml", ".tsv"))
+    checksum = zlib.crc32(b"".join(path.read_bytes() for path in tables))
+    return " ".join([f"{MODELS_VERSION}.{checksum}", *map(version, ("joblib", "numpy", "scikit-learn"))])

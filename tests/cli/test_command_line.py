@@ -6,6 +6,7 @@ import click
 import pytest
 
 from bot.cli.main import emblem as root_command
+from bot.project import model_files
 from bot.project.model_files import ModelFiles
 
 HOSTILE = "=cmd|' /C calc'!A0 \x1b[2J @octocat `![x](http://127.0.0.1/x)` <img src=x> | #1"
@@ -98,6 +99,21 @@ def test_another_installations_model_file_is_not_loaded(tmp_path):
 
     assert ModelFiles(tmp_path, tmp_path / "theirs.key").load("risk") == [1]
     assert ModelFiles(tmp_path, tmp_path / "ours.key").load("risk") is None
+
+
+def test_a_model_is_not_loaded_once_a_shipped_table_has_changed(tmp_path, monkeypatch):
+    table = tmp_path / "fixes/prior.tsv"
+    table.parent.mkdir()
+    table.write_text("fix\t1\n")
+    monkeypatch.setattr(model_files, "SHIPPED", tmp_path)
+    monkeypatch.setattr(model_files, "model_versions", model_files.model_versions.__wrapped__)
+    files = ModelFiles(tmp_path, tmp_path / "key")
+    files.save("risk", [1])
+    assert files.load("risk") == [1]
+
+    table.write_text("fix\t2\n")
+
+    assert files.load("risk") is None
 
 
 def test_bad_input_gets_one_line(repo, emblem, tmp_path):
