@@ -33,6 +33,7 @@ class Past:
                     self._removed[file.old_path or file.path].append(position)
                 if file.file_id in self._touches:
                     self._touches[file.file_id].append((position, file))
+        self._steps = {step.sha: step for step in self.history.steps}
         self._patches: dict[int, Patch] = {}
         self._removals: dict[int, dict[int, list[int]]] = {}
 
@@ -45,6 +46,13 @@ class Past:
         touches = self._touches[file.file_id]
         end = bisect_left(touches, known, key=lambda touch: touch[0])
         return [position for position, _ in touches[max(end - limit, 0) : end]]
+
+    def parallel_to(self, change: Commit, known: int, base: str) -> range:
+        """The positions that landed before the change, and are not its ancestors."""
+        if step := self._steps.get(change.sha):
+            return range(step.forked_at, step.branch_start)
+        fork = self._steps.get(base)
+        return range(fork.count, known) if fork else range(0)
 
     def is_removed(self, path: str, since: int, known: int) -> bool:
         return any(since <= position < known for position in self._removed.get(path, ()))

@@ -77,9 +77,9 @@ def _findings_and_commits(snapshot: Snapshot, change: Change) -> tuple[list[Find
     parts, known = [part.commit for part in change.commits], [part.known for part in change.commits]
     whole = change.whole
     if len(parts) == 1 and parts[0].patch_id == whole.commit.patch_id:
-        (findings,) = each = find(snapshot, parts, known)
+        (findings,) = each = find(snapshot, parts, known, change.base)
     else:
-        findings, *each = find(snapshot, [whole.commit, *parts], [whole.known, *known])
+        findings, *each = find(snapshot, [whole.commit, *parts], [whole.known, *known], change.base)
         net = {(finding.kind, finding.sha or finding.path) for finding in findings}
         each = [[one for one in some if (one.kind, one.sha or one.path) in net] for some in each]
     return findings, rank_commits(snapshot, parts, known, each)

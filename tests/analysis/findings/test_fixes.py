@@ -1,5 +1,9 @@
 import pytest
 
+from bot.analysis.pipeline import retrain
+from bot.analysis.risk.check import assess
+from bot.analysis.risk.ranking import rank
+
 BEFORE = """import os
 
 
@@ -125,3 +129,16 @@ def test_changing_a_fixs_import_does_not_rewrite_it(repo, pull):
         "shop.py": FIXED["guard"].replace("import os", "import os\nfrom shop.errors import MissingCountry")
     }
     assert not pull(files).findings
+
+
+@pytest.mark.parametrize("more", [{}, {"other.py": "other = 1\n"}])
+def test_a_parallel_copy_of_a_fix_that_moves_lines_does_not_undo_it(repo, open_project, more):
+    fix(repo, FIXED["order"])
+    repo.git("switch", "-qc", "topic", "HEAD~1")
+    copy = repo.commit("Backport the total", {"shop.py": FIXED["order"]} | more)
+    repo.git("switch", "-q", "main")
+    project = open_project(repo.path)
+    assert not assess(retrain(project), project.change("main", "topic")).findings
+    repo.merge("topic")
+    snapshot = retrain(open_project(repo.path))
+    assert not rank(snapshot, [snapshot.history.position[copy]])[0].findings
