@@ -22,13 +22,13 @@ def begin() -> ResponseReturnValue:
 
 @blueprint.get(CALLBACK_PATH)
 def finish() -> ResponseReturnValue:
-    attempt = Attempt(*session.pop("attempt", (None, None)))
+    oauth, attempt = _oauth(), Attempt(*session.pop("attempt", (None, None)))
     if not matches(request.args.get("state", ""), attempt.state):
         abort(403, "This sign-in was not started in this browser, or has expired. Please start again.")
     if "code" not in request.args:
         abort(403, "GitHub says that you did not authorise Emblem, so you are not signed in.")
     try:
-        token = _oauth().finish(request.args["code"], attempt)
+        token = oauth.finish(request.args["code"], attempt)
     except Refused as error:
         abort(403, f"{error}.")
     wanted = session.get("wanted", "/")
