@@ -54,3 +54,8 @@ class Repo:
     @property
     def head(self):
         return self.git("rev-parse", "HEAD")
+
+
+def code(name, lines=300):
+    """Enough new logic to deserve a closer look."""
+    return "".join(f"if {name}_{n} > limit_{n}: total_{name} = compute({n})\n" for n in range(lines))

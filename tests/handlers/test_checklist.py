@@ -3,9 +3,8 @@
 import re
 import time
 
-from tests.analysis.report.test_worklist import code
 from tests.handlers.helpers import ticked
-from tests.repos import DAY
+from tests.repos import DAY, code
 
 
 def test_the_issue_reads_from_what_is_new_to_the_background(app, hub, grown):

@@ -3,7 +3,7 @@ import pytest
 from bot.store.tracked import find_tracked
 from bot.worker.catch_up import look_for_pushes, reconcile_installations, redeliver_failures
 from tests.handlers.helpers import answers, commit_unclear, writes
-from tests.repos import Repo
+from tests.repos import Repo, code
 from tests.standin.drivers import until
 
 
@@ -32,7 +32,7 @@ def test_an_empty_repository_waits_for_its_first_push(app, hub, tmp_path):
     hosted.default_branch = "main"
     hosted.install()
     assert not writes(hub)
-    work.commit("Start", {"a.py": "x = 1\n"})
+    work.commit("Start", {"a.py": code("a", 60)})
     hosted.push()
     assert work.head in hosted.report["body"]
 

@@ -72,5 +72,5 @@ def test_a_burst_of_pushes_gets_few_checks(hub, hosted, work, tmp_path):
         for _ in range(20):
             edit(work, "Add another setting")
             hosted.update_pull(number)
-        until(lambda: hosted.checks("risk")[-1]["head_sha"] == work.head)
+        until(lambda: any(run["head_sha"] == work.head for run in hosted.checks("risk")))
     assert len(hosted.checks("risk")) <= 5

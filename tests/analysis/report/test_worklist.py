@@ -2,11 +2,7 @@ import json
 
 import pytest
 
-from tests.repos import DAY
-
-
-def code(name, lines=300):
-    return "".join(f"if {name}_{n} > limit_{n}: total_{name} = compute({n})\n" for n in range(lines))
+from tests.repos import DAY, code
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.analysis.report.test_worklist import code
 from tests.browser import SCREENS, assert_usable
 from tests.handlers.helpers import commit_unclear
+from tests.repos import code
 from tests.standin.drivers import Served, until
 
 pytestmark = pytest.mark.browser

@@ -3,9 +3,8 @@ import shutil
 from bot.project.project import Project
 from bot.store.tracked import find_tracked
 from bot.worker.wanted import prepare_wanted
-from tests.analysis.report.test_worklist import code
 from tests.handlers.helpers import commit_unclear
-from tests.repos import Repo
+from tests.repos import Repo, code
 from tests.views.html.hostile import HOSTILE_PATH, MARKUP_SUBJECTS, Page, commit_hostile
 
 HOME = "/r/acme/widgets"
