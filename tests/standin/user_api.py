@@ -76,14 +76,16 @@ def repository_as_person():
         for hosted in g.hub.repositories:
             is_readable = hosted.id in g.hub.people.public or hosted in granted()
             if is_readable and request.path.lower() == f"/api/v3/repos/{hosted.name}".lower():
-                return as_seen(hosted)
+                return as_seen(hosted) | shapes.each("network_count subscribers_count", 0)
         abort(404, "Not Found")
     return None
 
 
 @user_api.get("/user")
 def user():
-    return shapes.user(person())
+    profile = shapes.each("name company blog location email hireable bio", None)
+    counts = shapes.each("public_repos public_gists followers following", 0)
+    return shapes.user(person()) | shapes.dated() | profile | counts
 
 
 @user_api.get("/user/installations")
