@@ -44,7 +44,7 @@ def measure(hub: Hub, server: Served, repository: str, count: int) -> list[tuple
     rows = [timed(f"Overview of {count} repositories", overview)]
     large = hub.host(repository, clone(repository), installation=100)
     large.install()
-    until(lambda: len(list(server.home.glob("repositories/*/history.sqlite"))) == count)
+    until(lambda: len(list(server.home.glob("repositories/*/history-*.sqlite"))) == count)
     rows.append(timed("The same, during a first scan", overview))
     assert not large.issues, "The scan ended too soon."
     server.settle(900)
