@@ -10,6 +10,7 @@ import msgspec
 from sqlalchemy import Engine
 
 from bot.analysis import pipeline
+from bot.analysis.report.report import Report
 from bot.analysis.report.summary import summarise
 from bot.analysis.snapshot import Snapshot
 from bot.git import mirror
@@ -117,9 +118,9 @@ class JobContext:
         is_served = address and credentials and credentials.client_id
         return f"{address}/r/{self.tracked.name}{path}" if is_served else ""
 
-    def store_summary(self, snapshot: Snapshot) -> None:
+    def store_summary(self, report: Report) -> None:
         """For the overview page, which opens no snapshot."""
-        self.update_tracked(summary=msgspec.to_builtins(summarise(self.project, snapshot)))
+        self.update_tracked(summary=msgspec.to_builtins(summarise(report)))
 
     def refresh_report_soon(self) -> None:
         due = math.ceil(time.time() / REFRESH_DELAY) * REFRESH_DELAY

@@ -2,6 +2,7 @@
 
 from bot.analysis.labels.questions import questions
 from bot.analysis.pipeline import retrain
+from bot.analysis.report.summary import window_report
 from bot.analysis.snapshot import Snapshot
 from bot.github.payloads import Payload, Thread
 from bot.handlers.common.asking import as_asked, ask
@@ -64,7 +65,7 @@ def _handle(context: JobContext, snapshot: Snapshot, push: Push) -> None:
     _ask_about(context, snapshot, push, commits)
     if is_default and push.after == tip:
         context.update_tracked(pushed_tip=tip)
-        context.store_summary(snapshot)
+        context.store_summary(window_report(context.project, snapshot))
     if is_default and was_empty:  # There was nothing to report until now.
         context.refresh_report_soon()
 

@@ -11,7 +11,7 @@ from flask.typing import ResponseReturnValue
 
 from bot.analysis.answers.recording import local_user, record_answers
 from bot.analysis.pipeline import sync
-from bot.analysis.report.summary import summarise
+from bot.analysis.report.summary import summarise, window_report
 from bot.analysis.snapshot import Snapshot
 from bot.errors import EmblemError
 from bot.project.project import EmptyRepository, Project
@@ -52,7 +52,7 @@ class LocalClone:
 
     def _sync(self) -> None:
         try:
-            summary = summarise(self._project, sync(self._project))
+            summary = summarise(window_report(self._project, sync(self._project)))
             self.listing = Listing(self.listing.name, summary, time.time(), "")
         except Exception as error:
             self.listing = self.listing._replace(

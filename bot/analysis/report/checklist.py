@@ -34,7 +34,7 @@ def build_checklist(project: Project, snapshot: Snapshot, new_since: float) -> C
     earlier = revision_scope(project.clone, history, tag.name, tag.sha) if tag else window
     everything = replace(window, positions=sorted({*window.positions, *earlier.positions}))
     backports = find_backports(project.clone, snapshot, releases, window.positions)
-    report = build_report(snapshot, everything, 1, backports, config.issue_questions)
+    report = build_report(snapshot, everything, 0, backports, config.issue_questions)
 
     left, room, parts = set(report.waiting), config.report.length, []
     for scope in (date_scope(history, new_since), earlier, window):

@@ -53,7 +53,7 @@ def build_report(
         positions=positions,
         mix=work_mix(snapshot, positions),
         waiting=to_read,
-        rows=ranked_rows(snapshot, to_read, limit),
+        rows=ranked_rows(snapshot, to_read, limit) if limit else [],
         backports=list(backports),
         hot_spots=hot_spots(snapshot),
         questions=questions(snapshot, most_questions, audit=True) if most_questions else [],

@@ -44,12 +44,13 @@ def refresh(context: JobContext, snapshot: Snapshot, task: Refresh) -> None:
     config = snapshot.config
     if context.tracked.pushed_tip is None:
         context.update_tracked(pushed_tip=snapshot.history.tip)
-    context.store_summary(snapshot)
+    checklist = _checklist(context, snapshot)
+    context.store_summary(checklist.report)
     stop_automatic_suites(context)
     if not (config.enabled and config.report.enabled):
         return
     try:
-        _write_issue(context, snapshot, task)
+        _write_issue(context, checklist, task)
     except Refused as error:
         if error.status not in GONE:
             raise
@@ -57,16 +58,15 @@ def refresh(context: JobContext, snapshot: Snapshot, task: Refresh) -> None:
             context.posts.delete(REPORT_KEY)
             refresh(context, snapshot, task)
         else:
-            _write_check(context, snapshot)
+            _write_check(context, checklist)
 
 
-def _write_issue(context: JobContext, snapshot: Snapshot, task: Refresh) -> None:
-    number = report_issue_number(context)
+def _write_issue(context: JobContext, checklist: Checklist, task: Refresh) -> None:
+    snapshot, number = checklist.report.snapshot, report_issue_number(context)
     issue = context.api.issue(number) if number else {}
     is_closed = issue.get("state") == "closed"
     if is_closed and task.reason != "command":
         return
-    checklist = _checklist(context, snapshot)
     questions = _questions(context, snapshot, checklist.report, task)
     body = report_issue(
         checklist,
@@ -86,12 +86,9 @@ def _write_issue(context: JobContext, snapshot: Snapshot, task: Refresh) -> None
         post_comment(context, context.job.id, Thread(number), period_notice(checklist))
 
 
-def _write_check(context: JobContext, snapshot: Snapshot) -> None:
-    tip = snapshot.history.tip
-    key, summary = (
-        f"report-check:{tip}",
-        checklist_markdown(_checklist(context, snapshot), context.commit_url),
-    )
+def _write_check(context: JobContext, checklist: Checklist) -> None:
+    tip = checklist.report.snapshot.history.tip
+    key, summary = f"report-check:{tip}", checklist_markdown(checklist, context.commit_url)
     content = check("neutral", REPORT_TITLE, summary)
     is_new = not is_posted(context, key)
     check_id = post_check(context, key, REPORT_CHECK, tip, content)
