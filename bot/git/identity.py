@@ -61,7 +61,7 @@ def present_commits(clone: Clone, shas: Collection[str]) -> set[str]:
 def authorships(clone: Clone) -> dict[tuple[int, str], str]:
     """Each commit that HEAD reaches, by its author date and subject."""
     try:
-        listing = text(clone.run("rev-list", "--no-commit-header", "--format=%H %at %s", "HEAD", "--"))
+        listing = text(clone.run("rev-list", "--format=%H %at %s", "HEAD", "--"))
     except GitError:
         return {}
     rows = (line.split(" ", 2) for line in listing.split("\n"))

@@ -45,10 +45,10 @@ def list_refs(clone: Clone) -> list[Ref]:
 
 def side_commits(clone: Clone, heads: Collection[str], tip: str) -> list[SideCommit]:
     """What `heads` reach and `tip` does not, children before parents."""
-    options = ("--topo-order", "--no-commit-header", "--format=%x00%H%n%P%n%ct%n%at%n%ae%n%B", "--stdin")
+    options = ("--topo-order", "--format=%x00%H%n%P%n%ct%n%at%n%ae%n%B%x00", "--stdin")
     listing = git(*clone.location, "rev-list", *options, stdin="\n".join([*heads, f"^{tip}", ""]).encode())
     commits = []
-    for record in text(listing).split("\0")[1:]:
+    for record in text(listing).split("\0")[1::2]:  # Between them are git's own "commit" lines.
         sha, parents, date, authored, email, message = record.split("\n", 5)
         picked = [(first or second).lower() for first, second in PICKED_FROM.findall(message)]
         subject = message.lstrip().partition("\n")[0].strip()
