@@ -45,7 +45,8 @@ def timings(hub: Hub, server: Served, name: str, rounds: int) -> dict[str, list[
         measure("CheckRisk for a pull request", hosted.open_pull, hosted.resolve(f"{sha}~7"))
         measure("CheckRisk for a merge queue", hosted.queue_merge, hosted.resolve(f"{sha}~6"))
         measure("Push of 10 commits", hosted.push, sha)
-        for run in [run for run in hosted.checks("label") if run["actions"]][-1:]:
+        asking = [run for run in hosted.checks("label") if "Not a fix" in str(run["actions"])]
+        for run in asking[-1:]:
             measure("Press", hosted.press, run, "Not a fix")
         for box in open_boxes(hosted.report)[:1]:
             measure("Ticks", hosted.edit_issue, hosted.report, ticked(hosted.report["body"], box))
